@@ -1,0 +1,43 @@
+import { lookup } from "node:dns/promises";
+import { createAddressGuard } from "./address-guard.ts";
+import type { Network } from "./dial.ts";
+import { type GetRequest, get } from "./get.ts";
+import { type PostRequest, post } from "./post.ts";
+import type { ProxySettings } from "./proxy.ts";
+import type { FetchResult, PostResult } from "./result.ts";
+import { Transport } from "./transport.ts";
+
+export type { GetRequest, PostRequest };
+
+export type HttpClientOptions = {
+  userAgent: string;
+  timeoutSeconds: number;
+  /** After decompression. */
+  maxBodyBytes: number;
+  /** All of them, none, or a list of CIDR ranges and single addresses. */
+  allowPrivateNetworks: boolean | string[];
+  proxy: ProxySettings;
+};
+
+/** Whatever the network or a server does is a result, never a rejection. */
+export type HttpClient = {
+  get(request: GetRequest): Promise<FetchResult>;
+  post(request: PostRequest): Promise<PostResult>;
+  /** Closes every connection. A request still in flight fails. */
+  close(): Promise<void>;
+};
+
+export function createHttpClient(
+  options: HttpClientOptions,
+  { resolve = (hostname) => lookup(hostname, { all: true }), ca }: Partial<Omit<Network, "admits">> = {},
+): HttpClient {
+  const network = { admits: createAddressGuard(options.allowPrivateNetworks), resolve, ca };
+  const transport = new Transport(network, options.proxy, options.timeoutSeconds);
+  // The operator's contact is free text, and a header is not.
+  const userAgent = options.userAgent.toWellFormed().replace(/[^\x20-\x7e]+/g, encodeURIComponent);
+  return {
+    get: (request) => get(request, transport, { userAgent, maxBodyBytes: options.maxBodyBytes }),
+    post: (request) => post(request, transport, userAgent),
+    close: () => transport.close(),
+  };
+}
