@@ -1,0 +1,34 @@
+import { execFile } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+
+const RUN_TIMEOUT_MS = 10 * 60_000;
+
+export function executableName(name: string): string {
+  return process.platform === "win32" && !name.endsWith(".exe") ? `${name}.exe` : name;
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function findOnPath(name: string, env: NodeJS.ProcessEnv): string | null {
+  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, executableName(name))).find(isExecutable) ?? null;
+}
+
+/** Runs a program to its end. If it fails, the error is its last words. */
+export function run(program: string, args: string[]): Promise<void> {
+  return new Promise((done, fail) => {
+    execFile(program, args, { timeout: RUN_TIMEOUT_MS, maxBuffer: 2 ** 26 }, (error, _stdout, stderr) => {
+      if (error === null) return done();
+      const lastWords = stderr.trim().split("\n").at(-1);
+      fail(new Error(lastWords || `${program} failed (${error.signal ?? error.code})`));
+    });
+  });
+}
