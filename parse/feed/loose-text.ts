@@ -1,0 +1,26 @@
+import type { RawContent } from "../article.ts";
+import { unescapeXml } from "../escaping.ts";
+import { htmlToText } from "../html/sanitise.ts";
+import { label } from "../item.ts";
+
+/** An end tag or a tag that has none. A lone start tag, as in "Styling <table>" or "Vec<T>", is prose. */
+const MARKUP = /<\/(?:[a-z][a-z\d]*)>|<br ?\/?>|<(?:img|a) [a-z]+=/i;
+
+/** One line of plain text from a field that publishers fill with either text or HTML. */
+export function looseLine(text: string | null): string | null {
+  return text && label(MARKUP.test(text) ? htmlToText(text) : unescapeXml(text));
+}
+
+/** Content from a field that is meant for plain text, and often holds HTML. */
+export function looseContent(text: string | null, baseUrl: string): RawContent | null {
+  if (!text) return null;
+  return MARKUP.test(text) ? htmlContent(text, baseUrl) : textContent(unescapeXml(text).trim(), baseUrl);
+}
+
+export function htmlContent(value: string | null, baseUrl: string): RawContent | null {
+  return value ? { format: "html", value, baseUrl } : null;
+}
+
+export function textContent(value: string | null, baseUrl: string): RawContent | null {
+  return value ? { format: "text", value, baseUrl } : null;
+}

@@ -1,0 +1,57 @@
+import type { Enclosure, RawContent } from "../article.ts";
+import { readDate } from "../date.ts";
+import { toEnclosure } from "../item.ts";
+import { webUrl } from "../url.ts";
+import { attribute, childrenNamed, childText, textOf, type XmlElement } from "../xml/element.ts";
+import { looseContent } from "./loose-text.ts";
+
+/** What an item says through Media RSS, iTunes and Dublin Core, which RSS and Atom both carry. */
+export interface ModuleFields {
+  title: string | null;
+  description(): RawContent | null;
+  categories: (string | null)[];
+  enclosures: (Enclosure | null)[];
+}
+
+export function moduleFields(item: XmlElement, base: string): ModuleFields {
+  const groups = [item, ...childrenNamed(item, "media:group")];
+  const files = groups.flatMap((group) => childrenNamed(group, "media:content"));
+  const mediaText = (name: string): string | null => {
+    const holder = [...groups, ...files].find((element) => childText(element, name));
+    return childText(holder, name);
+  };
+  return {
+    title: childText(item, "dc:title", "itunes:title") ?? mediaText("media:title"),
+    description: () =>
+      looseContent(
+        childText(item, "dc:description", "itunes:summary") ??
+          mediaText("media:description") ??
+          childText(item, "itunes:subtitle"),
+        base,
+      ),
+    categories: [
+      ...childrenNamed(item, "dc:subject").map(textOf),
+      ...childrenNamed(item, "media:category").map(textOf),
+      ...childrenNamed(item, "itunes:category").map((category) => attribute(category, "text")),
+    ],
+    enclosures: files.map((file) =>
+      toEnclosure(attribute(file, "url"), attribute(file, "type"), attribute(file, "filesize"), base),
+    ),
+  };
+}
+
+/** The first date that can be read, trying the names in turn. */
+export function childDate(item: XmlElement, ...names: string[]): Date | null {
+  for (const name of names) {
+    const date = readDate(childText(item, name));
+    if (date) return date;
+  }
+  return null;
+}
+
+/** The base inside the last of the elements, each of which holds the next. Null if none sets `xml:base`. */
+export function xmlBase(outer: string, ...elements: (XmlElement | undefined)[]): string | null {
+  let base: string | null = null;
+  for (const element of elements) base = webUrl(attribute(element, "xml:base"), base ?? outer) ?? base;
+  return base;
+}

@@ -1,0 +1,36 @@
+import { collapseSpace } from "../text.ts";
+
+const each = (names: string, gap: string): [string, string][] => names.split(" ").map((name) => [name, gap]);
+
+const GAPS = new Map([
+  ...each("td th", " "),
+  ...each("br li dt dd tr div caption figcaption summary center main nav form fieldset option", "\n"),
+  ...each("p blockquote pre hr h1 h2 h3 h4 h5 h6 ul ol dl table figure address details", "\n\n"),
+  ...each("article section aside header footer", "\n\n"),
+]);
+const GAP_WIDTHS = ["", " ", "\n", "\n\n"];
+
+/** Lays out the text of HTML: a blank line between paragraphs, and a line for each item or row. */
+export class PlainText {
+  private written = "";
+  private gap = "";
+
+  /** Notes the start or the end of an element. */
+  edge(element: string): void {
+    const gap = element === "br" && this.gap === "\n" ? "\n\n" : GAPS.get(element);
+    if (gap && GAP_WIDTHS.indexOf(gap) > GAP_WIDTHS.indexOf(this.gap)) this.gap = gap;
+  }
+
+  add(text: string, preformatted: boolean): void {
+    const spaced = preformatted ? text : collapseSpace(text);
+    const words = preformatted ? spaced : spaced.trim();
+    if (!preformatted && spaced.startsWith(" ")) this.gap ||= " ";
+    if (!words) return;
+    this.written += this.gap + words;
+    this.gap = !preformatted && spaced.endsWith(" ") ? " " : "";
+  }
+
+  toString(): string {
+    return this.written.trim();
+  }
+}

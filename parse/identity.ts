@@ -1,0 +1,131 @@
+import type { Item } from "./article.ts";
+import type { ItemKeys } from "./item-keys.ts";
+import { type KeyName, keyOf, Pairing } from "./pairing.ts";
+
+export type { ItemKeys };
+
+export type Match<K> =
+  | { kind: "new"; item: Item }
+  | { kind: "same"; item: Item; known: K }
+  | { kind: "edited"; item: Item; known: K };
+
+type AnyPairing = Pairing<{ keys: ItemKeys }>;
+
+const EVERY_KEY: KeyName[] = ["id", "link", "content", "date"];
+const SECONDS_A_DAY = 86_400;
+
+/**
+ * Says which stored article each item is, in the feed's order and without its exact repeats. `known` is
+ * newest first. The surest evidence is used first, and an item in doubt is new.
+ */
+export function matchItems<K extends { keys: ItemKeys }>(items: Item[], known: K[]): Match<K>[] {
+  const distinct = [...new Map(items.map((item) => [keyOf(item.keys, EVERY_KEY), item])).values()];
+  const pairing = new Pairing(distinct, known);
+  pairing.pair(EVERY_KEY);
+  pairRestamped(pairing);
+  pairById(pairing);
+  pairRenamed(pairing);
+  pairByLink(pairing);
+  pairMoved(pairing);
+  return distinct.map((item) => {
+    const article = pairing.pairs.get(item);
+    if (!article) return { kind: "new", item };
+    return { kind: article.keys.content === item.keys.content ? "same" : "edited", item, known: article };
+  });
+}
+
+/** Only the date changed. Where a twin kept its date, the feed lists each time that something recurs. */
+function pairRestamped(pairing: AnyPairing): void {
+  const undated: KeyName[] = ["id", "link", "content"];
+  const recurring = new Set([...pairing.pairs.keys()].map((item) => keyOf(item.keys, undated)));
+  pairing.pair(undated, ({ keys }) => !recurring.has(keyOf(keys, undated)));
+}
+
+/** The id stayed. Feeds also share and reuse ids, so something else has to agree as well. */
+function pairById(pairing: AnyPairing): void {
+  pairing.pairSole(
+    ["id", "link"],
+    (item, old) => item.keys.id !== null && (hasOwnPage(item) || !allDiffer(item.keys, old)),
+  );
+  pairing.pairSole(
+    ["id", "link", "title"],
+    ({ keys }, old) => keys.id !== null && !differ(keys.date, old.date),
+  );
+  pairing.pairSole(["id"], ({ keys }, old) => {
+    if (keys.id === null) return false;
+    if (keys.content === old.content) return true;
+    if (differ(keys.date, old.date)) return false;
+    return agree(keys.body, old.body) || (agree(keys.title, old.title) && agree(keys.date, old.date));
+  });
+}
+
+/** The id changed and the rest stayed, which is also how a notice that is given again looks. */
+function pairRenamed(pairing: AnyPairing): void {
+  const idsHold = pairing.some(({ keys }, old) => agree(keys.id, old.id));
+  const isOnlyOneAtLink = pairing.soleness(["link"]);
+  const linkIdentifies = (keys: ItemKeys): boolean => keys.link !== null && isOnlyOneAtLink(keys);
+  pairing.pair(
+    ["link", "content", "date"],
+    ({ keys }) => !idsHold || keys.date !== null || linkIdentifies(keys),
+  );
+  if (idsHold) return;
+  const datesHold = pairing.some(({ keys }, old) => agree(keys.date, old.date));
+  const wholeFeedChanged = !datesHold && pairing.candidates(["link", "content"]) > 1;
+  pairing.pair(["link", "content"], ({ keys }) => wholeFeedChanged || linkIdentifies(keys));
+}
+
+/** An edit in a feed whose ids are missing or keep changing. */
+function pairByLink(pairing: AnyPairing): void {
+  const idsChange =
+    pairing.some(({ keys }, old) => differ(keys.id, old.id)) &&
+    !pairing.some(({ keys }, old) => agree(keys.id, old.id));
+  pairing.pairSole(["link"], (item, old) => {
+    const { keys } = item;
+    if (!hasOwnPage(item) || allDiffer(keys, old)) return false;
+    if (!differ(keys.id, old.id)) return true;
+    const sameTitle = agree(keys.title, old.title);
+    return idsChange ? sameTitle || agree(keys.body, old.body) : sameTitle && sameMoment(keys, old);
+  });
+  pairing.pairSole(
+    ["link", "title"],
+    ({ keys }, old) =>
+      keys.title !== null && sameMoment(keys, old) && (idsChange || !differ(keys.id, old.id)),
+  );
+}
+
+/** The site moved, and took new ids and new links at once. */
+function pairMoved(pairing: AnyPairing): void {
+  const linksHold = pairing.some(({ keys }, old) => agree(keys.link, old.link));
+  const wholeFeedMoved = !linksHold && pairing.candidates(["content"]) > 1;
+  pairing.pairSole(
+    ["content"],
+    ({ keys }, old) =>
+      (wholeFeedMoved || (!linksHold && keys.body !== null)) &&
+      (sameMoment(keys, old) || (wholeFeedMoved && keys.body !== null && keys.date === old.date)),
+  );
+}
+
+function hasOwnPage({ url, keys }: Item): boolean {
+  return url === null ? keys.link !== null : !/^https?:\/\/[^/]+\/?$/.test(url);
+}
+
+function allDiffer(now: ItemKeys, old: ItemKeys): boolean {
+  const bodyless = now.body === null && old.body === null;
+  const untitled = now.title === null && old.title === null;
+  return (
+    differ(now.date, old.date) && (untitled || now.title !== old.title) && (bodyless || now.body !== old.body)
+  );
+}
+
+/** Midnight is a date with no time, which many items share. */
+function sameMoment(now: ItemKeys, old: ItemKeys): boolean {
+  return now.date !== null && now.date === old.date && now.date % SECONDS_A_DAY !== 0;
+}
+
+function agree<Value>(a: Value | null, b: Value | null): boolean {
+  return a !== null && a === b;
+}
+
+function differ<Value>(a: Value | null, b: Value | null): boolean {
+  return a !== null && b !== null && a !== b;
+}

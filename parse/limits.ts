@@ -1,0 +1,25 @@
+/** Items in one feed or on one page. */
+export const MAX_ITEMS = 50_000;
+
+/** Elements inside one another in a feed, an OPML file or an article's HTML. */
+export const MAX_DEPTH = 256;
+
+export const MAX_XML_ELEMENTS = 2_000_000;
+
+/** Characters that a document's own entities may add to it, in all. */
+export const MAX_ENTITY_EXPANSION = 1_000_000;
+
+/** Twice the feed limit, because a page that leaves a tag open in each row of a list nests by the row. */
+export const MAX_PAGE_DEPTH = 512;
+export const MAX_PAGE_ELEMENTS = 100_000;
+
+export const MAX_OPML_BYTES = 32 * 1024 * 1024;
+export const MAX_OPML_SOURCES = 200_000;
+
+export const MAX_TITLE_LENGTH = 1_000;
+export const MAX_SUMMARY_LENGTH = 1_000;
+export const MAX_URL_LENGTH = 8_192;
+export const MAX_SELECTOR_LENGTH = 1_000;
+
+/** Categories, enclosures or authors of one item, and feeds of one page. */
+export const MAX_LIST_LENGTH = 100;

@@ -1,0 +1,139 @@
+import { decodeBytes } from "../encoding.ts";
+import { failed, orFailure, overLimit } from "../failure.ts";
+import { binaryKind } from "../file-kind.ts";
+import { label } from "../item.ts";
+import {
+  MAX_DEPTH,
+  MAX_OPML_BYTES,
+  MAX_OPML_SOURCES,
+  MAX_TITLE_LENGTH,
+  MAX_XML_ELEMENTS,
+} from "../limits.ts";
+import { SELECTOR_NAMES, type Selectors, selectorProblem } from "../selector.ts";
+import { shorten, storable } from "../text.ts";
+import { attribute, type XmlElement } from "../xml/element.ts";
+import { readXml, type XmlTree } from "../xml/tree.ts";
+import type { InvalidOutline, OpmlReading, Outline } from "./outline.ts";
+import { readUrlList } from "./url-list.ts";
+
+interface Found {
+  outlines: Outline[];
+  invalid: InvalidOutline[];
+}
+
+/** Reads OPML, or a plain list of URLs. */
+export function readOpml(bytes: Uint8Array): OpmlReading {
+  return orFailure("The file", () => read(bytes));
+}
+
+function read(bytes: Uint8Array): OpmlReading {
+  if (bytes.length > MAX_OPML_BYTES) return overLimit("The file has", MAX_OPML_BYTES / 2 ** 20, "MB");
+  const binary = binaryKind(bytes);
+  if (binary) return failed(`The file is ${binary}, not OPML.`);
+  const text = storable(decodeBytes(bytes, null)).trim();
+  if (!text) return failed("The file is empty.");
+  if (!/<(?:opml|outline)[\s>/]/i.test(text)) {
+    return /^[<{[]/.test(text)
+      ? failed("The file is not OPML: it has no <opml> element.")
+      : readUrlList(text);
+  }
+
+  const tree = readTree(text);
+  if (tree.tooLarge) return overLimit("The file has", MAX_XML_ELEMENTS, "XML elements");
+  if (tree.tooDeep) return overLimit("The file has", MAX_DEPTH, "levels of nesting");
+  const found: Found = { outlines: [], invalid: [] };
+  collect(tree.document, null, found);
+  if (found.outlines.length + found.invalid.length > MAX_OPML_SOURCES)
+    return overLimit("The file has", MAX_OPML_SOURCES, "sources");
+  const sentences = [
+    tree.cutOff && "The file is cut off, so only the sources before the cut were read.",
+    tree.faults.size > 0 &&
+      `The file is malformed, and was read as far as possible. It has ${[...tree.faults].join("; ")}.`,
+  ];
+  return { kind: "outlines", ...found, warning: sentences.filter(Boolean).join(" ") || null };
+}
+
+/** People who add a line by hand forget its `/`, which puts all later sources inside that one. */
+function readTree(text: string): XmlTree {
+  const tree = readXml(text);
+  if (!tree.tooDeep && !tree.faults.has("tags that do not match")) return tree;
+  const retry = readXml(text, {
+    isEmpty: (attributes, end) => attributes.has("xmlurl") && !text.startsWith("</", end),
+  });
+  const helps = tree.tooDeep || !retry.faults.has("tags that do not match");
+  return helps ? { ...retry, faults: tree.faults } : tree;
+}
+
+function collect(parent: XmlElement, folder: string | null, found: Found): void {
+  for (const element of parent.children) {
+    let inner = folder;
+    if (element.name === "outline") {
+      const url = addressOf(element);
+      const name = label(attribute(element, "text") ?? attribute(element, "title"));
+      if (url) addSource(element, url, folder, found);
+      else if (element.children.length === 0) noteMissingAddress(element, name, found);
+      else if (name) inner = shorten(folder ? `${folder}/${name}` : name, MAX_TITLE_LENGTH);
+    }
+    collect(element, inner, found);
+  }
+}
+
+function addressOf(element: XmlElement): string | null {
+  const plain = element.children.length === 0 ? attribute(element, "url") : null;
+  return attribute(element, "xmlurl") ?? attribute(element, "feedurl") ?? plain;
+}
+
+/** An outline that shows no sign of being a source is an empty folder or a note. */
+function noteMissingAddress(element: XmlElement, name: string | null, { invalid }: Found): void {
+  const site = attribute(element, "htmlurl");
+  if (site || element.attributes.has("xmlurl") || /^(?:rss|atom)$/i.test(attribute(element, "type") ?? "")) {
+    invalid.push({ url: site, reason: `The outline ${name ? `"${name}" ` : ""}has no xmlUrl.` });
+  }
+}
+
+function addSource(
+  element: XmlElement,
+  url: string,
+  folder: string | null,
+  { outlines, invalid }: Found,
+): void {
+  const selectors: Partial<Selectors> = {};
+  for (const name of SELECTOR_NAMES) {
+    const css = element.attributes.get(`pollite:${name.toLowerCase()}`);
+    if (!css) continue;
+    const problem = selectorProblem(css);
+    if (problem) {
+      invalid.push({ url, reason: `The ${name} ${problem}.` });
+      return;
+    }
+    selectors[name] = css;
+  }
+  const text = attribute(element, "text");
+  const type = attribute(element, "pollite:type") ?? attribute(element, "type");
+  outlines.push({
+    url,
+    title: label(attribute(element, "title") ?? (text === url ? null : text)),
+    tags: exactTags(element) ?? customaryTags(element, folder),
+    type: type?.toLowerCase() === "website" ? "website" : "rss",
+    selectors,
+  });
+}
+
+function exactTags(element: XmlElement): string[] | null {
+  const json = attribute(element, "pollite:tags");
+  if (!json) return null;
+  try {
+    const tags: unknown = JSON.parse(json);
+    if (!Array.isArray(tags) || !tags.every((tag) => typeof tag === "string")) return null;
+    return tags.map((tag) => tag.replaceAll("\0", "").toWellFormed());
+  } catch {
+    return null;
+  }
+}
+
+/** The folder, and the paths that OPML 2.0 lists in `category`. */
+function customaryTags(element: XmlElement, folder: string | null): string[] {
+  const categories = attribute(element, "category")?.split(",") ?? [];
+  const paths = categories.flatMap((path) => label(path.trim().replace(/^\/|\/$/g, "")) ?? []);
+  return [...new Set(folder ? [folder, ...paths] : paths)];
+}

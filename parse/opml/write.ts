@@ -1,0 +1,75 @@
+import { escapeAttribute } from "../escaping.ts";
+import { SELECTOR_NAMES } from "../selector.ts";
+import { oneLine, storable } from "../text.ts";
+import type { Outline } from "./outline.ts";
+
+interface Folder {
+  folders: Map<string, Folder>;
+  sources: string[];
+}
+
+const MAX_FOLDER_DEPTH = 16;
+
+/** Lists each source once, in the folder of its first tag. */
+export function writeOpml(outlines: Outline[], title: string): string {
+  const root: Folder = { folders: new Map(), sources: [] };
+  for (const outline of outlines) {
+    const path = folderPath(outline.tags[0]);
+    path.reduce(subfolder, root).sources.push(sourceElement(outline, path));
+  }
+  const lines = [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    '<opml version="2.0" xmlns:pollite="urn:pollite:opml">',
+    `  <head><title>${escapeValue(title)}</title></head>`,
+    "  <body>",
+  ];
+  writeFolder(root, "    ", lines);
+  return `${lines.join("\n")}\n  </body>\n</opml>\n`;
+}
+
+function folderPath(tag: string | undefined): string[] {
+  const names = tag?.split("/").flatMap((name) => oneLine(storable(name)) ?? []) ?? [];
+  return names.slice(0, MAX_FOLDER_DEPTH);
+}
+
+function subfolder(parent: Folder, name: string): Folder {
+  const folder = parent.folders.get(name) ?? { folders: new Map(), sources: [] };
+  parent.folders.set(name, folder);
+  return folder;
+}
+
+function writeFolder({ folders, sources }: Folder, indent: string, lines: string[]): void {
+  for (const source of sources) lines.push(indent + source);
+  for (const [name, folder] of folders) {
+    lines.push(`${indent}<outline text="${escapeValue(name)}" title="${escapeValue(name)}">`);
+    writeFolder(folder, `${indent}  `, lines);
+    lines.push(`${indent}</outline>`);
+  }
+}
+
+function sourceElement({ url, title, tags, type, selectors }: Outline, path: string[]): string {
+  const folderSaysAll =
+    tags.length === 0 || (tags.length === 1 && path.length > 0 && tags[0] === path.join("/"));
+  const attributes: Record<string, string | null | undefined> = {
+    type: "rss",
+    text: title ?? url,
+    title,
+    xmlUrl: url,
+    "pollite:type": type === "website" ? type : null,
+    "pollite:tags": folderSaysAll ? null : JSON.stringify(tags).replace(/[\ufffe\uffff]/g, jsonEscape),
+  };
+  for (const name of SELECTOR_NAMES) attributes[`pollite:${name}`] = selectors[name];
+  const written = Object.entries(attributes).map(([name, value]) =>
+    value ? ` ${name}="${escapeValue(value)}"` : "",
+  );
+  return `<outline${written.join("")}/>`;
+}
+
+function jsonEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16)}`;
+}
+
+/** XML readers turn a literal tab or line break in an attribute into a space. */
+function escapeValue(value: string): string {
+  return escapeAttribute(storable(value)).replace(/[\t\n\r]/g, (space) => `&#${space.charCodeAt(0)};`);
+}

@@ -1,0 +1,39 @@
+import { createRequire } from "node:module";
+
+// Both libraries are loaded on first use, so that a thread that reads only feeds never pays for them.
+const require = createRequire(import.meta.url);
+
+export function parsePage(html: string): Document {
+  const { parseHTML } = require("linkedom") as typeof import("linkedom");
+  return parseHTML(html).document;
+}
+
+export interface MainText {
+  html: string;
+  title: string | null;
+  author: string | null;
+  published: string | null;
+}
+
+/** Takes the document apart as it goes. */
+export function findMainText(document: Document): MainText | null {
+  const { Readability } = require("@mozilla/readability") as typeof import("@mozilla/readability");
+  const article = new Readability(document).parse();
+  if (!article?.content) return null;
+  return {
+    html: article.content,
+    title: article.title || null,
+    author: article.byline ?? null,
+    published: article.publishedTime ?? null,
+  };
+}
+
+/** Leaves out the elements that lie inside another of them. */
+export function outermost(elements: Iterable<Element>): Element[] {
+  const all = new Set(elements);
+  return [...all].filter((element) => {
+    for (let parent = element.parentElement; parent; parent = parent.parentElement)
+      if (all.has(parent)) return false;
+    return true;
+  });
+}
