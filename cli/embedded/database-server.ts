@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { PGLiteSocketHandler, type PGLiteSocketHandlerOptions } from "@electric-sql/pglite-socket";
 import type { SharedSession } from "./shared-session.ts";
+import { inWholeMessages } from "./whole-messages.ts";
 
 type QueryQueue = PGLiteSocketHandlerOptions["queryQueue"];
 
@@ -19,6 +20,9 @@ export async function serveSession(session: SharedSession): Promise<{ port: numb
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket));
     void new PGLiteSocketHandler({ queryQueue, closeOnDetach: true }).attach(socket);
+    for (const deliver of socket.listeners("data") as ((bytes: Buffer) => void)[]) {
+      socket.on("data", inWholeMessages(deliver)).off("data", deliver);
+    }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {

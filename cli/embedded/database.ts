@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
-import type { DatabaseJob } from "./database-thread.ts";
+import { spawnTethered } from "./tethered-process.ts";
 
 export type EmbeddedDatabase = {
   url: string;
@@ -28,19 +30,26 @@ export async function startEmbeddedDatabase(dataDir: string): Promise<EmbeddedDa
   }
 }
 
-/** Only a whole cluster gets the real name. A thread of its own gives initdb's memory back. */
+/** Only a whole cluster gets the real name. */
 async function create(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  await rm(draft, { recursive: true, force: true });
-  const thread = startThread({ task: "create", folder: draft });
-  await thread.answer;
-  await thread.worker.terminate();
+  const draft = `${folder}.draft`;
+  await rm(draft, { recursive: true, force: true, maxRetries: 3 });
+  const script = fileURLToPath(new URL("./database-init.js", import.meta.url));
+  const child = spawnTethered(process.execPath, [script, draft], {});
+  child.stdout.resume();
+  const [complaint, [code, signal]] = await Promise.all([text(child.stderr), once(child, "close")]);
+  if (code !== 0) throw new Error(complaint.trim() || `initdb ended with ${signal ?? code}`);
   await rename(draft, folder);
 }
 
 async function serve(folder: string): Promise<EmbeddedDatabase> {
-  const { worker, answer, ended } = startThread({ task: "serve", folder });
-  const port = await answer;
+  const worker = new Worker(new URL("./database-thread.js", import.meta.url), {
+    workerData: folder,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 8 },
+  });
+  const ended = endOf(worker);
+  const [port] = await Promise.race([once(worker, "message"), ended.then((error) => Promise.reject(error))]);
   let stopping = false;
   return {
     url: `postgresql://postgres@127.0.0.1:${port}/postgres`,
@@ -50,8 +59,8 @@ async function serve(folder: string): Promise<EmbeddedDatabase> {
       );
     }),
     async stop() {
-      if (!stopping) worker.postMessage("stop");
       stopping = true;
+      worker.postMessage("stop");
       const timer = setTimeout(() => worker.terminate(), STOP_TIMEOUT_MS);
       await ended;
       clearTimeout(timer);
@@ -59,19 +68,12 @@ async function serve(folder: string): Promise<EmbeddedDatabase> {
   };
 }
 
-function startThread(job: DatabaseJob): { worker: Worker; answer: Promise<unknown>; ended: Promise<Error> } {
-  const worker = new Worker(new URL("./database-thread.js", import.meta.url), {
-    workerData: job,
-    execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 8 },
-  });
-  const ended = new Promise<Error>((end) => {
+function endOf(worker: Worker): Promise<Error> {
+  return new Promise((end) => {
     let cause: Error | undefined;
     worker.on("error", (error) => {
       cause = error;
     });
     worker.on("exit", (code) => end(cause ?? new Error(`its thread exited with code ${code}`)));
   });
-  const died = ended.then((error) => Promise.reject(error));
-  return { worker, ended, answer: Promise.race([once(worker, "message").then(([value]) => value), died]) };
 }
