@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { createDecoder } from "./decoder.ts";
+import { createDecoder, gunzipBeforeJunk, isJunkAfterGzip } from "./decoder.ts";
 import type { WireResponse } from "./exchange.ts";
 import { errorCode, FetchError } from "./failure.ts";
 
@@ -49,7 +49,9 @@ function decode({ body, headers }: WireResponse, head: Buffer, maxBytes: number)
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
+    const wire = [head];
     let wireSize = head.length;
+    const refuse = (error: Error): void => reject(decodingFailure(error, maxBytes));
     decoder.on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size > maxBytes) decoder.destroy(overLimit(maxBytes));
@@ -58,14 +60,19 @@ function decode({ body, headers }: WireResponse, head: Buffer, maxBytes: number)
     decoder.on("end", () => resolve({ bytes: join(chunks, size), cutOff: false }));
     decoder.on("error", (error) => {
       if (errorCode(error) === "Z_BUF_ERROR") resolve({ bytes: join(chunks, size), cutOff: true });
-      else reject(error instanceof FetchError ? error : new FetchError("the compressed body is corrupt"));
+      else if (!isJunkAfterGzip(error, head)) refuse(error);
+      else {
+        const whole = gunzipBeforeJunk(Buffer.concat(wire), maxBytes);
+        whole.then((bytes) => resolve({ bytes: new Uint8Array(bytes), cutOff: false }), refuse);
+      }
     });
     decoder.write(head);
-    // A compressed stream can go on for ever and yield nothing.
     body.pipe(decoder);
     body.on("data", (chunk: Buffer) => {
       wireSize += chunk.length;
+      // A compressed stream can go on for ever and yield nothing.
       if (wireSize > maxBytes) decoder.destroy(overLimit(maxBytes));
+      else wire.push(chunk);
     });
   });
 }
@@ -79,6 +86,12 @@ function join(chunks: Buffer[], size: number): Uint8Array {
     offset += chunk.length;
   }
   return bytes;
+}
+
+function decodingFailure(error: Error, maxBytes: number): FetchError {
+  if (error instanceof FetchError) return error;
+  if (errorCode(error) === "ERR_BUFFER_TOO_LARGE") return overLimit(maxBytes);
+  return new FetchError("the compressed body is corrupt");
 }
 
 function overLimit(maxBytes: number): FetchError {

@@ -1,10 +1,14 @@
 import { PassThrough, type Transform } from "node:stream";
-import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from "node:zlib";
+import { promisify } from "node:util";
+import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw, inflateRaw } from "node:zlib";
 import { FetchError } from "./failure.ts";
 
 export const ACCEPT_ENCODING = "gzip, deflate, br";
 
 const CODINGS = new Set(["gzip", "x-gzip", "deflate", "br", "zstd", "compress"]);
+/** A gzip header with no optional fields. */
+const PLAIN_GZIP_START = Buffer.of(0x1f, 0x8b, 8, 0);
+const PLAIN_GZIP_HEADER_BYTES = 10;
 const OPTIONS = { chunkSize: 64 * 1024 };
 
 /** The stream that undoes a Content-Encoding. `head` is the body's first two bytes or more. */
@@ -27,6 +31,18 @@ export function createDecoder(contentEncoding: string | undefined, head: Buffer)
     default:
       throw new FetchError(`the body's compression is not one of those asked for (${ACCEPT_ENCODING})`);
   }
+}
+
+/**
+ * Some caching plugins print a comment after the gzip stream. Browsers ignore it, but zlib reads it as
+ * the header of a second stream, and drops the last of the first one's output as it fails.
+ */
+export function isJunkAfterGzip(error: Error, head: Buffer): boolean {
+  return error.message === "incorrect header check" && head.subarray(0, 4).equals(PLAIN_GZIP_START);
+}
+
+export function gunzipBeforeJunk(wire: Buffer, maxBytes: number): Promise<Buffer> {
+  return promisify(inflateRaw)(wire.subarray(PLAIN_GZIP_HEADER_BYTES), { maxOutputLength: maxBytes });
 }
 
 function hasZlibHeader([first = 0, second = 0]: Buffer): boolean {

@@ -12,7 +12,8 @@ export type RobotsVerdict = { allowed: boolean; crawlDelaySeconds: number | null
 /** What a site's robots.txt says to Pollite about one of its pages. */
 export function readRobots(text: string, pageUrl: string): RobotsVerdict {
   const page = new URL(pageUrl);
-  const robots = robotsParser(`${page.origin}/robots.txt`, records(text).join("\n"));
+  // The empty rule makes robots-parser see a last group that has no rules of its own.
+  const robots = robotsParser(`${page.origin}/robots.txt`, [...records(text), "allow:"].join("\n"));
   const target = page.origin + canonicalPath(page.pathname + page.search);
   const delay = robots.getCrawlDelay(PRODUCT_TOKEN) ?? 0;
   return {
