@@ -2,11 +2,10 @@ import type { PGlite } from "@electric-sql/pglite";
 import type { SharedSession } from "./shared-session.ts";
 
 const PERIOD_MS = 2000;
-const CHECKPOINT_EVERY_MS = 60_000;
 /** Upkeep blocks every client, so it rests this many times as long as it ran. */
 const REST_FACTOR = 10;
 
-/** Autovacuum's own thresholds. */
+/** Thresholds much like autovacuum's. The checkpoint bounds the log that a start after a crash replays. */
 const NEXT_COMMANDS = `
   select format(case when vacuum_due then 'vacuum (analyze) %s' else 'analyze %s' end, relid::regclass) as command
   from pg_stat_all_tables
@@ -15,22 +14,18 @@ const NEXT_COMMANDS = `
     select n_dead_tup > 500 + 0.2 * reltuples or n_ins_since_vacuum > 1000 + 0.2 * reltuples as vacuum_due,
            n_mod_since_analyze > 50 + 0.1 * reltuples as analyze_due
   ) due
-  where vacuum_due or (analyze_due and schemaname not in ('pg_catalog', 'pg_toast'))`;
+  where vacuum_due or (analyze_due and schemaname not in ('pg_catalog', 'pg_toast'))
+  union all
+  select 'checkpoint' from pg_control_checkpoint() where pg_current_wal_insert_lsn() - redo_lsn > 32 * 1024 * 1024`;
 
 /** Does the work of autovacuum and the checkpointer, which PGlite's single process lacks. */
 export function startUpkeep(db: PGlite, session: SharedSession): void {
-  let checkpointedAt = performance.now();
-
   async function round(): Promise<void> {
     let commands: string[] = [];
     await session.alone(async () => {
       await db.exec("select pg_stat_force_next_flush()");
       commands = (await db.query<{ command: string }>(NEXT_COMMANDS)).rows.map((row) => row.command);
     });
-    if (performance.now() - checkpointedAt > CHECKPOINT_EVERY_MS) {
-      commands.push("checkpoint");
-      checkpointedAt = performance.now();
-    }
     let busyMs = 0;
     for (const command of commands) {
       await session.alone(async () => {

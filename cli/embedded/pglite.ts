@@ -4,7 +4,7 @@ const SETTINGS = {
   // The operating system caches the files too, and WebAssembly memory never shrinks.
   shared_buffers: "32MB",
   maintenance_work_mem: "16MB",
-  // Bounds the log that a start after a crash has to replay.
+  // How much spent log a checkpoint keeps on disk for reuse.
   max_wal_size: "128MB",
   min_wal_size: "32MB",
   random_page_cost: "1.1",

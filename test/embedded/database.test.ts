@@ -87,6 +87,17 @@ test("tables are vacuumed and analysed unasked, but not inside a client's transa
   ).toBe(true);
 });
 
+test("a long log is checkpointed unasked", async () => {
+  const client = await connect();
+  const before = await firstValue(client, "select pg_current_wal_insert_lsn()");
+  await client.query(
+    "select pg_logical_emit_message(true, 'filler', repeat('x', 1000000)) from generate_series(1, 40)",
+  );
+  const checkpointed = () =>
+    firstValue(client, "select redo_lsn > $1 from pg_control_checkpoint()", [before]);
+  await expect.poll(checkpointed, { timeout: 60_000 }).toBe(true);
+});
+
 test("commits outlive a stop and a kill, and an open transaction does not", async () => {
   await (await connect()).query("create table log as select 'before stop' as entry");
   await database.stop();

@@ -7,11 +7,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { assertPortFree, freePort } from "../../cli/embedded/ports.ts";
 import { type EmbeddedTemporal, startEmbeddedTemporal } from "../../cli/embedded/temporal.ts";
 import { findTemporalCli } from "../../cli/embedded/temporal-cli.ts";
+import { reply, serve } from "../fetch/servers.ts";
 import { callElsewhere, scratchFolder } from "./scratch.ts";
 
-const cli = await findTemporalCli({ configured: process.env.TEMPORAL_CLI ?? null, say: console.log });
-
 async function someOptions() {
+  const noRelease = await serve(reply(404));
+  const configured = process.env.TEMPORAL_CLI ?? null;
+  const cli = await findTemporalCli({ configured, say: console.log, releaseUrl: noRelease.url });
   const [port, uiPort] = await Promise.all([freePort(), freePort()]);
   return { cli, dataDir: scratchFolder(), port, uiPort, namespace: "feeds", log: () => {} };
 }

@@ -63,7 +63,7 @@ test("a 304 to a request without validators is a named failure", async () => {
   expect(await testClient().get(site.url)).toMatchObject(failure(/no validators/, { status: 304 }));
 });
 
-test.each([
+test.each<readonly [number, string, object]>([
   [429, "120", { kind: "throttled", retryAfterSeconds: 120 }],
   [429, "-5", { kind: "throttled", retryAfterSeconds: null }],
   [503, "30", { kind: "deferred", retryAfterSeconds: 30 }],

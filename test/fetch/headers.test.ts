@@ -59,7 +59,7 @@ test.each([
   expect(freshForSeconds(headers, now)).toBe(seconds);
 });
 
-test.each([
+test.each<readonly [string, string, RegExp]>([
   ["X-Key: secret", "", /header name/],
   ["X-Key", "secret\n", /line break/],
   ["X-Key", "secret€", /Latin-1/],
