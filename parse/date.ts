@@ -4,6 +4,8 @@ import { readTime } from "./time-of-day.ts";
 type Day = [year: number, month: number, day: number];
 
 const MAX_DATE_LENGTH = 100;
+const STANDARD_DATE =
+  /^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), (?:0[1-9]|1\d|2[0-8]) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 20\d\d \d\d:\d\d:[0-5]\d (?:GMT|[+-]0\d[03]0)|20\d\d-\d\d-(?:0[1-9]|1\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-]0\d:[03]0))$/;
 const FILLERS = new Set(
   "st nd rd th er o t at of on the de del d a as um le el den la las alle ore om kl klo г года р року в r".split(
     " ",
@@ -19,6 +21,8 @@ const DATES_IN_PROSE = [
 /** The instant that a text spells out, or null. A time with no zone is UTC. */
 export function readDate(written: string | null | undefined): Date | null {
   if (!written || written.length > MAX_DATE_LENGTH) return null;
+  const standard = readStandardDate(written);
+  if (standard) return standard;
   const text = respell(written);
   if (/^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0")));
   const time = readTime(text);
@@ -44,6 +48,12 @@ export function findDate(line: string): Date | null {
     if (date) return date;
   }
   return null;
+}
+
+/** The two spellings that nearly all feeds use, on days that every month has, which `Date` reads exactly. */
+function readStandardDate(written: string): Date | null {
+  const instant = STANDARD_DATE.test(written) ? Date.parse(written) : 0;
+  return instant > 0 ? new Date(instant) : null;
 }
 
 function respell(written: string): string {

@@ -9,7 +9,7 @@ import { binaryKind } from "./file-kind.ts";
 import { readHead } from "./page/head.ts";
 import { readWebsite } from "./page/website.ts";
 import type { Selectors } from "./selector.ts";
-import { storable } from "./text.ts";
+import { withoutControls } from "./text.ts";
 import { withoutCredentials } from "./url.ts";
 
 export type { Selectors };
@@ -46,7 +46,7 @@ function read({ bytes, contentType, url: address, type, selectors }: DocumentInp
   const binary = binaryKind(bytes);
   if (binary) return failed(`The body is ${binary}, not a feed or a web page.`);
   const decoded = decodeBytes(bytes, contentType);
-  const text = storable(decoded);
+  const text = withoutControls(decoded);
   if (!/\S/.test(text)) return failed("The body is empty.");
   const url = withoutCredentials(address);
 

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8, transcode } from "node:buffer";
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 
 const LABEL_WINDOW = 16_384;
@@ -28,7 +28,9 @@ export function decodeBytes(bytes: Uint8Array, contentType: string | null): stri
   // This one encoding is pure ASCII, and so also valid UTF-8.
   if (labels.includes("iso-2022-jp") && body.includes(0x1b))
     return new TextDecoder("iso-2022-jp").decode(body);
-  if (isUtf8(body)) return body.toString("utf8");
+  if (isAscii(body)) return body.toString("latin1");
+  // Faster than V8's own decoder on text that is not all ASCII.
+  if (isUtf8(body)) return transcode(body, "utf8", "utf16le").toString("utf16le");
 
   const { valid, invalid } = countUtf8(body);
   if (labels.length === 0 ? valid >= invalid : valid > 4 * invalid) return decodeMixed(body);
@@ -50,7 +52,7 @@ function decodeUtf32(bytes: Uint8Array, littleEndian: boolean): string {
   const characters: string[] = [];
   for (let at = 4; at + 4 <= bytes.length; at += 4) {
     const code = view.getUint32(at, littleEndian);
-    characters.push(String.fromCodePoint(code > 0x10ffff ? 0xfffd : code));
+    characters.push(String.fromCodePoint(code > 0x10ffff ? 0xfffd : code).toWellFormed());
   }
   return characters.join("");
 }

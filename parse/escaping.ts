@@ -3,11 +3,17 @@ import { storable } from "./text.ts";
 
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
+/** Any numeric reference but those that cannot be a control character, a surrogate or U+FFFE. */
+const UNUSUAL_REFERENCE =
+  /&#(?!0*(?:3[2-9]|[4-9]\d|[1-9]\d{2,3});|x0*(?:[2-9a-f][\da-f]|[1-9a-c][\da-f]{2,3});)/i;
+
 export function escapeText(text: string): string {
+  if (!/[&<>]/.test(text)) return text;
   return text.replace(/[&<>]/g, (character) => ESCAPES[character] ?? "");
 }
 
 export function escapeAttribute(text: string): string {
+  if (!/[&<>"]/.test(text)) return text;
   return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? "");
 }
 
@@ -26,8 +32,7 @@ export function unescapeHtmlAttribute(text: string): string {
 
 function unescapeWith(decode: (text: string) => string, text: string): string {
   if (!text.includes("&")) return text;
-  if (!text.includes("&#")) return decode(text);
-  return storable(decode(joinSurrogates(text)));
+  return UNUSUAL_REFERENCE.test(text) ? storable(decode(joinSurrogates(text))) : decode(text);
 }
 
 /** Java and .NET writers spell an emoji as two references, one for each UTF-16 half. */

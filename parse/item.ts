@@ -17,8 +17,7 @@ export interface ItemDraft {
   summary: RawContent | null;
 }
 
-/** Null for an item that says nothing at all. */
-export function toItem(draft: ItemDraft): Item | null {
+export function toItem(draft: ItemDraft): Item {
   const { guid, url, publishedAt, content, summary } = draft;
   const fields = {
     guid,
@@ -31,8 +30,7 @@ export function toItem(draft: ItemDraft): Item | null {
     rawContent: content ?? summary,
     rawSummary: content && content.value !== summary?.value ? summary : null,
   };
-  if (!guid && !url && !fields.title && !fields.rawContent && fields.enclosures.length === 0) return null;
-  return { ...fields, keys: keysOf(fields) };
+  return Object.assign(fields, { keys: keysOf(fields) });
 }
 
 export function toEnclosure(

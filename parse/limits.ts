@@ -13,6 +13,9 @@ export const MAX_ENTITY_EXPANSION = 1_000_000;
 export const MAX_PAGE_DEPTH = 512;
 export const MAX_PAGE_ELEMENTS = 100_000;
 
+/** Matches of an item selector inside one another. Each holds the text of those within it. */
+export const MAX_NESTED_ITEMS = 8;
+
 export const MAX_OPML_BYTES = 32 * 1024 * 1024;
 export const MAX_OPML_SOURCES = 200_000;
 

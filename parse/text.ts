@@ -3,12 +3,17 @@ const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 
 /** Text without the characters that PostgreSQL or XML refuses. */
 export function storable(text: string): string {
-  return text.replace(CONTROLS, "").toWellFormed();
+  return withoutControls(text).toWellFormed();
+}
+
+/** Enough for decoded bytes, which hold no lone surrogate. */
+export function withoutControls(text: string): string {
+  return text.replace(CONTROLS, "");
 }
 
 /** Leaves single spaces unmatched, which is several times faster on prose than `\s+`. */
 export function collapseSpace(text: string): string {
-  return text.replace(/\s{2,}|[^\S ]/g, " ");
+  return /[^\S ]| {2}/.test(text) ? text.replace(/[^\S ]\s*| \s+/g, " ") : text;
 }
 
 export function oneLine(text: string | null | undefined): string | null {

@@ -3,8 +3,18 @@ import { MAX_URL_LENGTH } from "./limits.ts";
 export function resolveUrl(reference: string | null | undefined, base?: string): URL | null {
   const trimmed = reference?.trim();
   if (!trimmed || trimmed.length > MAX_URL_LENGTH) return null;
-  const url = URL.parse(trimmed, base);
+  const isAbsolute = trimmed.startsWith("https://") || trimmed.startsWith("http://");
+  const url = isAbsolute ? parseLikelyUrl(trimmed) : URL.parse(trimmed, base);
   return url && url.href.length <= MAX_URL_LENGTH ? url : null;
+}
+
+/** `URL.parse` reads its input twice on Node 20, which is worth it only where failure is common. */
+function parseLikelyUrl(address: string): URL | null {
+  try {
+    return new URL(address);
+  } catch {
+    return null;
+  }
 }
 
 /** The absolute form of a reference, if it is `http` or `https`. */

@@ -44,9 +44,10 @@ export function adaptAtom(document: XmlElement, url: string): XmlFeed {
 }
 
 function draftEntry(entry: XmlElement, base: string, feedAuthors: (string | null)[]): ItemDraft {
-  const modules = moduleFields(entry, base);
   const guid = childText(entry, "id");
   const content = contentOf(child(entry, "content"), base);
+  const summary = contentOf(child(entry, "summary"), base);
+  const modules = moduleFields(entry, base, Boolean(content ?? summary));
   const authors = [authorsOf(entry), authorsOf(child(entry, "source"))].find((names) => names.some(Boolean));
   const categories = childrenNamed(entry, "category").map(
     (category) => attribute(category, "label") ?? attribute(category, "term") ?? textOf(category),
@@ -63,7 +64,7 @@ function draftEntry(entry: XmlElement, base: string, feedAuthors: (string | null
     enclosures: [...linkedEnclosures(entry, "link", base), ...modules.enclosures],
     publishedAt: childDate(entry, "published", "issued", "created", "dc:date", "updated", "modified"),
     content,
-    summary: contentOf(child(entry, "summary"), base) ?? (content ? null : modules.description()),
+    summary: summary ?? modules.description,
   };
 }
 

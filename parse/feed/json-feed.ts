@@ -24,10 +24,10 @@ export function readJsonFeed(text: string, url: string): Feed | Failure | null {
   if (!json) return failed("The body is JSON that is broken or cut off before its first article.");
 
   const feed = asObject(json.value);
-  const entries = asList(feed.items);
+  const entries = asList(feed.items).map(asObject);
   const isFeed =
     asText(feed.version)?.includes("jsonfeed.org") ||
-    entries.map(asObject).some((entry) => "content_html" in entry || "content_text" in entry);
+    entries.some((entry) => "content_html" in entry || "content_text" in entry);
   if (!isFeed || !Array.isArray(feed.items)) {
     return failed('The body is JSON but not a JSON Feed, which has a "version" and a list of "items".');
   }
@@ -43,9 +43,9 @@ export function readJsonFeed(text: string, url: string): Feed | Failure | null {
     feedType: "json",
   };
   const feedAuthors = authorsOf(feed).slice(0, 10);
-  const items = entries.flatMap(
-    (entry) => toItem(draftItem(asObject(entry), link ?? url, feedAuthors)) ?? [],
-  );
+  const items = entries
+    .filter((entry) => Object.keys(entry).length > 0)
+    .map((entry) => toItem(draftItem(entry, link ?? url, feedAuthors)));
   return { kind: "feed", info, items, hints: noHints(), faults, cutOff: json.cutOff };
 }
 

@@ -8,27 +8,30 @@ import { looseContent } from "./loose-text.ts";
 /** What an item says through Media RSS, iTunes and Dublin Core, which RSS and Atom both carry. */
 export interface ModuleFields {
   title: string | null;
-  description(): RawContent | null;
+  description: RawContent | null;
   categories: (string | null)[];
   enclosures: (Enclosure | null)[];
 }
 
-export function moduleFields(item: XmlElement, base: string): ModuleFields {
+const NO_FIELDS: ModuleFields = { title: null, description: null, categories: [], enclosures: [] };
+const MODULE_ELEMENT = /^(?:media:|itunes:|dc:(?:title|description|subject))/;
+
+/** The description is read only for an item that has no text of its own. */
+export function moduleFields(item: XmlElement, base: string, hasText: boolean): ModuleFields {
+  if (!item.children.some(({ name }) => MODULE_ELEMENT.test(name))) return NO_FIELDS;
   const groups = [item, ...childrenNamed(item, "media:group")];
   const files = groups.flatMap((group) => childrenNamed(group, "media:content"));
-  const mediaText = (name: string): string | null => {
-    const holder = [...groups, ...files].find((element) => childText(element, name));
-    return childText(holder, name);
-  };
+  const holders = [...groups, ...files];
   return {
-    title: childText(item, "dc:title", "itunes:title") ?? mediaText("media:title"),
-    description: () =>
-      looseContent(
-        childText(item, "dc:description", "itunes:summary") ??
-          mediaText("media:description") ??
-          childText(item, "itunes:subtitle"),
-        base,
-      ),
+    title: childText(item, "dc:title", "itunes:title") ?? firstText(holders, "media:title"),
+    description: hasText
+      ? null
+      : looseContent(
+          childText(item, "dc:description", "itunes:summary") ??
+            firstText(holders, "media:description") ??
+            childText(item, "itunes:subtitle"),
+          base,
+        ),
     categories: [
       ...childrenNamed(item, "dc:subject").map(textOf),
       ...childrenNamed(item, "media:category").map(textOf),
@@ -38,6 +41,14 @@ export function moduleFields(item: XmlElement, base: string): ModuleFields {
       toEnclosure(attribute(file, "url"), attribute(file, "type"), attribute(file, "filesize"), base),
     ),
   };
+}
+
+function firstText(holders: XmlElement[], name: string): string | null {
+  for (const holder of holders) {
+    const text = childText(holder, name);
+    if (text) return text;
+  }
+  return null;
 }
 
 /** The first date that can be read, trying the names in turn. */

@@ -1,4 +1,4 @@
-import type { FeedInfo } from "../article.ts";
+import type { FeedInfo, RawContent } from "../article.ts";
 import { type ItemDraft, label, toEnclosure } from "../item.ts";
 import { typedUrl, webUrl } from "../url.ts";
 import {
@@ -48,12 +48,9 @@ export function adaptRss(document: XmlElement, url: string): XmlFeed {
 }
 
 function draftItem(item: XmlElement, base: string): ItemDraft {
-  const modules = moduleFields(item, base);
-  const html = (name: string): ItemDraft["content"] => {
-    const element = child(item, name);
-    return htmlContent(htmlOf(element), xmlBase(base, element) ?? base);
-  };
-  const content = html("content:encoded") ?? html("atom:content") ?? html("yandex:full-text");
+  const content = childHtml(item, base, "content:encoded", "atom:content", "yandex:full-text");
+  const summary = childHtml(item, base, "description", "atom:summary");
+  const modules = moduleFields(item, base, Boolean(content ?? summary));
   return {
     guid: childText(item, "guid", "atom:id") ?? attribute(item, "rdf:about"),
     url: itemUrl(item, base),
@@ -74,8 +71,17 @@ function draftItem(item: XmlElement, base: string): ItemDraft {
     ],
     publishedAt: childDate(item, ...DATE_NAMES),
     content,
-    summary: html("description") ?? html("atom:summary") ?? (content ? null : modules.description()),
+    summary: summary ?? modules.description,
   };
+}
+
+function childHtml(item: XmlElement, base: string, ...names: string[]): RawContent | null {
+  for (const name of names) {
+    const element = child(item, name);
+    const content = element && htmlContent(htmlOf(element), xmlBase(base, element) ?? base);
+    if (content) return content;
+  }
+  return null;
 }
 
 function itemUrl(item: XmlElement, base: string): string | null {

@@ -26,15 +26,17 @@ export function readXmlFeed(text: string, url: string): Feed | Failure | null {
   if (tree.tooLarge) return overLimit("The feed has", MAX_XML_ELEMENTS, "XML elements");
   const { info, hints, records, draft } = (root.isAtom ? adaptAtom : adaptRss)(tree.document, url);
   if (records.length > MAX_ITEMS) return overLimit("The feed has", MAX_ITEMS, "items");
-  const items = records.flatMap((record) => (record.whole && toItem(draft(record))) || []);
+  const items = records
+    .filter(({ whole, children }) => whole && children.length > 0)
+    .map((record) => toItem(draft(record)));
+  const saysAnything =
+    info.title || info.link || items.some((item) => item.title || item.url || item.rawContent);
+  if (!root.isSurelyFeed && !saysAnything) return null;
 
   if (items.length === 0) {
     if (root.inPage) return null;
     if (tree.tooDeep) return overLimit("The feed has", MAX_DEPTH, "levels of nesting");
-    if (!info.title && !info.link) {
-      if (tree.cutOff) return failed("The feed is cut off before its first article.");
-      if (!root.isSurelyFeed) return null;
-    }
+    if (tree.cutOff && !saysAnything) return failed("The feed is cut off before its first article.");
   }
   const faults = [...tree.faults];
   if (root.followsJunk) faults.unshift("other text before its start");

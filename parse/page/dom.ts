@@ -28,12 +28,14 @@ export function findMainText(document: Document): MainText | null {
   };
 }
 
-/** Leaves out the elements that lie inside another of them. */
-export function outermost(elements: Iterable<Element>): Element[] {
+/** The elements that lie inside fewer than `layers` of the others. */
+export function outerLayers(elements: Iterable<Element>, layers: number): Element[] {
   const all = new Set(elements);
   return [...all].filter((element) => {
-    for (let parent = element.parentElement; parent; parent = parent.parentElement)
-      if (all.has(parent)) return false;
-    return true;
+    let around = 0;
+    for (let parent = element.parentElement; parent; parent = parent.parentElement) {
+      if (all.has(parent)) around++;
+    }
+    return around < layers;
   });
 }

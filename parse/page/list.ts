@@ -4,11 +4,11 @@ import { type Failure, failed, overLimit } from "../failure.ts";
 import { htmlToText } from "../html/sanitise.ts";
 import { toItem } from "../item.ts";
 import { keysOf } from "../item-keys.ts";
-import { MAX_ITEMS } from "../limits.ts";
+import { MAX_ITEMS, MAX_NESTED_ITEMS } from "../limits.ts";
 import type { Selectors } from "../selector.ts";
 import { oneLine, shorten } from "../text.ts";
 import { webUrl } from "../url.ts";
-import { outermost } from "./dom.ts";
+import { outerLayers } from "./dom.ts";
 
 export interface List {
   kind: "list";
@@ -30,9 +30,8 @@ export function readList(
   baseUrl: string,
 ): List | Failure {
   const inScope = new Set(scopes.flatMap((scope) => [scope, ...scope.querySelectorAll("*")]));
-  const rows = outermost(
-    [...document.querySelectorAll(selectors.itemSelector)].filter((row) => inScope.has(row)),
-  );
+  const matches = [...document.querySelectorAll(selectors.itemSelector)].filter((row) => inScope.has(row));
+  const rows = outerLayers(matches, MAX_NESTED_ITEMS);
   if (rows.length === 0)
     return failed(`The itemSelector "${selectors.itemSelector}" matches nothing on the page.`);
   if (rows.length > MAX_ITEMS) return overLimit("The page has", MAX_ITEMS, "items");
@@ -77,7 +76,6 @@ function readRow(
     content: { format: "html", value: html, baseUrl },
     summary: null,
   });
-  if (!item) return null;
   // Markup on pages carries tokens and positions that change with every request, so only text counts.
   const steady = { format: "text", value: text.replace(RELATIVE_TIME, ""), baseUrl } as const;
   return {

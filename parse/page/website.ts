@@ -5,7 +5,7 @@ import { htmlToText } from "../html/sanitise.ts";
 import { label } from "../item.ts";
 import { snapshotKeys } from "../item-keys.ts";
 import { SELECTOR_NAMES, type Selectors, selectorProblem } from "../selector.ts";
-import { findMainText, outermost, parsePage } from "./dom.ts";
+import { findMainText, outerLayers, parsePage } from "./dom.ts";
 import { type PageHead, readHead } from "./head.ts";
 import { readList } from "./list.ts";
 import { normalisePage } from "./normalise.ts";
@@ -43,7 +43,7 @@ export function readWebsite(
   const head = readHead(text, url);
   const document = parsePage(html);
   const scopes = selectors.selector
-    ? outermost(document.querySelectorAll(selectors.selector))
+    ? outerLayers(document.querySelectorAll(selectors.selector), 1)
     : [document.body];
   if (scopes.length === 0) return failed(`The selector "${selectors.selector}" matches nothing on the page.`);
   // What it removes, such as a banner, is often absent, so matching nothing is no failure here.

@@ -1,5 +1,5 @@
 import { escapeText, unescapeXml } from "../escaping.ts";
-import type { Attributes } from "./tags.ts";
+import type { Attributes } from "../tokens.ts";
 
 export interface XmlElement {
   /** In lower case, with the customary prefix of its namespace. */

@@ -1,4 +1,4 @@
-import type { Attributes } from "./tags.ts";
+import type { Attributes } from "../tokens.ts";
 
 /** From the prefixes that a document declares to the customary ones. "" is no prefix. */
 export type Scope = Readonly<Record<string, string | undefined>>;
@@ -20,6 +20,7 @@ const CUSTOMARY_PREFIXES: [RegExp, string][] = [
 
 /** In an Atom document, Atom's own elements go without a prefix, as they do where it declares none. */
 export function widenScope(outer: Scope, attributes: Attributes, isAtom: boolean): Scope {
+  if (attributes.size === 0) return outer;
   let scope: Record<string, string | undefined> | undefined;
   for (const [name, value] of attributes) {
     if (name !== "xmlns" && !name.startsWith("xmlns:")) continue;
@@ -34,8 +35,9 @@ export function widenScope(outer: Scope, attributes: Attributes, isAtom: boolean
 
 export function customaryName(name: string, scope: Scope): string {
   const colon = name.indexOf(":");
-  const prefix = scope[colon < 0 ? "" : name.slice(0, colon)];
-  if (prefix === undefined) return name;
+  const declared = colon < 0 ? "" : name.slice(0, colon);
+  const prefix = scope[declared];
+  if (prefix === undefined || prefix === declared) return name;
   const local = name.slice(colon + 1);
   return prefix ? `${prefix}:${local}` : local;
 }

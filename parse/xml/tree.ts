@@ -1,7 +1,8 @@
 import { MAX_DEPTH, MAX_XML_ELEMENTS } from "../limits.ts";
+import type { Attributes } from "../tokens.ts";
 import type { XmlElement } from "./element.ts";
 import { customaryName, EMPTY_SCOPE, type Scope, widenScope } from "./namespaces.ts";
-import { type Attributes, scanTags, type TagListener } from "./tags.ts";
+import { scanTags, type TagListener } from "./tags.ts";
 
 export interface XmlTree {
   /** Holds the top-level elements, of which a broken document may have several. */
