@@ -66,7 +66,9 @@ function respell(written: string): string {
         .replace(/星期.|周.|.曜日|.요일|\(.\)/g, " ")
         .replace(/\s*[年月년월]\s*/g, "-")
         .replace(/[日일秒]/g, " ")
-        .replace(/[時时](\d\d)分?/, ":$1");
+        .replace(/[時时](\d\d)分?/, ":$1")
+        .replace(/(?:上午|午前|오전) ?([\d:]+)/, " $1 am")
+        .replace(/(?:下午|午後|오후) ?([\d:]+)/, " $1 pm");
   return plain
     .replace(/^(\d{4})(\d\d)(\d\d)(?=t|$)/, "$1-$2-$3")
     .replace(/t(\d\d)(\d\d)(\d\d)/, "t$1:$2:$3")

@@ -23,8 +23,8 @@ export function matchItems<K extends { keys: ItemKeys }>(items: Item[], known: K
   const pairing = new Pairing(distinct, known);
   pairing.pair(EVERY_KEY);
   pairRestamped(pairing);
-  pairById(pairing);
   pairRenamed(pairing);
+  pairById(pairing);
   pairByLink(pairing);
   pairMoved(pairing);
   return distinct.map((item) => {
@@ -41,11 +41,36 @@ function pairRestamped(pairing: AnyPairing): void {
   pairing.pair(undated, ({ keys }) => !recurring.has(keyOf(keys, undated)));
 }
 
+/** The id changed and the rest stayed, which is also how a notice that is given again looks. */
+function pairRenamed(pairing: AnyPairing): void {
+  const idsHold = pairing.some(({ keys }, old) => agree(keys.id, old.id));
+  const isOnlyOneAtLink = pairing.soleness(["link"]);
+  const linkIdentifies = (keys: ItemKeys): boolean => keys.link !== null && isOnlyOneAtLink(keys);
+  pairing.pair(
+    ["link", "content", "date"],
+    ({ keys }) => !idsHold || keys.date !== null || linkIdentifies(keys),
+  );
+  // An id that passes from one item to another is a position in the list, and says nothing.
+  const isKnownId = pairing.presence(["id"]);
+  pairing.pair(
+    ["link", "content"],
+    ({ keys }, old) =>
+      keys.id !== null && keys.id !== old.id && isKnownId(keys) && !differ(keys.date, old.date),
+  );
+  if (idsHold) return;
+  const datesHold = pairing.some(({ keys }, old) => agree(keys.date, old.date));
+  const wholeFeedChanged = !datesHold && pairing.candidates(["link", "content"]) > 1;
+  pairing.pair(["link", "content"], ({ keys }) => wholeFeedChanged || linkIdentifies(keys));
+}
+
 /** The id stayed. Feeds also share and reuse ids, so something else has to agree as well. */
 function pairById(pairing: AnyPairing): void {
+  const isOnlyOneAtLink = pairing.soleness(["link"]);
   pairing.pairSole(
     ["id", "link"],
-    (item, old) => item.keys.id !== null && (hasOwnPage(item) || !allDiffer(item.keys, old)),
+    (item, old) =>
+      item.keys.id !== null &&
+      ((hasOwnPage(item) && isOnlyOneAtLink(item.keys)) || !allDiffer(item.keys, old)),
   );
   pairing.pairSole(
     ["id", "link", "title"],
@@ -57,21 +82,6 @@ function pairById(pairing: AnyPairing): void {
     if (differ(keys.date, old.date)) return false;
     return agree(keys.body, old.body) || (agree(keys.title, old.title) && agree(keys.date, old.date));
   });
-}
-
-/** The id changed and the rest stayed, which is also how a notice that is given again looks. */
-function pairRenamed(pairing: AnyPairing): void {
-  const idsHold = pairing.some(({ keys }, old) => agree(keys.id, old.id));
-  const isOnlyOneAtLink = pairing.soleness(["link"]);
-  const linkIdentifies = (keys: ItemKeys): boolean => keys.link !== null && isOnlyOneAtLink(keys);
-  pairing.pair(
-    ["link", "content", "date"],
-    ({ keys }) => !idsHold || keys.date !== null || linkIdentifies(keys),
-  );
-  if (idsHold) return;
-  const datesHold = pairing.some(({ keys }, old) => agree(keys.date, old.date));
-  const wholeFeedChanged = !datesHold && pairing.candidates(["link", "content"]) > 1;
-  pairing.pair(["link", "content"], ({ keys }) => wholeFeedChanged || linkIdentifies(keys));
 }
 
 /** An edit in a feed whose ids are missing or keep changing. */

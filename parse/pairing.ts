@@ -54,6 +54,15 @@ export class Pairing<K extends { keys: ItemKeys }> {
     };
   }
 
+  /** A test for keys that some article has. */
+  presence(names: KeyName[]): (keys: ItemKeys) => boolean {
+    let groups: Map<string, unknown> | undefined;
+    return (keys) => {
+      groups ??= group(this.known, names);
+      return groups.has(keyOf(keys, names));
+    };
+  }
+
   /** How many free items have a free article with the same named keys. */
   candidates(names: KeyName[]): number {
     if (this.isDone()) return 0;

@@ -3,7 +3,7 @@ import { label } from "../item.ts";
 import { MAX_OPML_SOURCES } from "../limits.ts";
 import type { InvalidOutline, OpmlReading, Outline } from "./outline.ts";
 
-const ADDRESS = /^(?:[a-z][a-z\d+.-]*:\/\/|feed:|[^\s/.,;]+[.:][^\s.,;])\S*$/i;
+const ADDRESS = /^(?:[a-z][a-z\d+.-]*:\/\/|feed:|[^\s/.:,;]+[.:][^\s.,;])\S*$/i;
 
 /** One URL a line. Blank lines and lines that start with `#` are passed over. */
 export function readUrlList(text: string): OpmlReading {

@@ -1,6 +1,7 @@
 import { escapeAttribute } from "../escaping.ts";
+import { label } from "../item.ts";
 import { SELECTOR_NAMES } from "../selector.ts";
-import { oneLine, storable } from "../text.ts";
+import { storable } from "../text.ts";
 import type { Outline } from "./outline.ts";
 
 interface Folder {
@@ -28,7 +29,7 @@ export function writeOpml(outlines: Outline[], title: string): string {
 }
 
 function folderPath(tag: string | undefined): string[] {
-  const names = tag?.split("/").flatMap((name) => oneLine(storable(name)) ?? []) ?? [];
+  const names = tag?.split("/").flatMap((name) => label(storable(name)) ?? []) ?? [];
   return names.slice(0, MAX_FOLDER_DEPTH);
 }
 
@@ -49,7 +50,7 @@ function writeFolder({ folders, sources }: Folder, indent: string, lines: string
 
 function sourceElement({ url, title, tags, type, selectors }: Outline, path: string[]): string {
   const folderSaysAll =
-    tags.length === 0 || (tags.length === 1 && path.length > 0 && tags[0] === path.join("/"));
+    tags.length === 0 || (tags.length === 1 && path.length > 0 && tags[0] === label(path.join("/")));
   const attributes: Record<string, string | null | undefined> = {
     type: "rss",
     text: title ?? url,

@@ -5,7 +5,10 @@ const require = createRequire(import.meta.url);
 
 export function parsePage(html: string): Document {
   const { parseHTML } = require("linkedom") as typeof import("linkedom");
-  return parseHTML(html).document;
+  const { document } = parseHTML(html);
+  // linkedom makes a text node of each entity, and every later walk would pay for them.
+  document.documentElement.normalize();
+  return document;
 }
 
 export interface MainText {

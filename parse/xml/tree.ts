@@ -101,7 +101,7 @@ class TreeBuilder implements TagListener {
 
   finish(): XmlTree {
     // Markup that a host appends after the root element may be left open without anything being lost.
-    this.tree.cutOff = this.tree.document.children[0]?.whole === false;
+    this.tree.cutOff = this.tree.document.children[0]?.whole !== true;
     return this.tree;
   }
 

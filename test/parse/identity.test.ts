@@ -1,0 +1,197 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { firstItem, readItems, rss, Store } from "./reading.ts";
+
+interface Post {
+  id?: string;
+  link?: string;
+  title?: string;
+  body?: string;
+  day?: number;
+  file?: string;
+}
+
+function xml({ id, link, title, body, day, file }: Post): string {
+  const element = (name: string, text: string | undefined): string =>
+    text ? `<${name}><![CDATA[${text}]]></${name}>` : "";
+  const date = day ? new Date(Date.UTC(2021, 0, day, 9, 30)).toUTCString() : undefined;
+  const enclosure = file ? `<enclosure url="${file}"/>` : "";
+  return (
+    element("guid", id) +
+    element("link", link) +
+    element("title", title) +
+    element("description", body) +
+    element("pubDate", date) +
+    enclosure
+  );
+}
+
+/** What the last poll added and edited. */
+function lastPoll(...polls: Post[][]): [number, number] {
+  const store = new Store();
+  const last = polls.map((posts) => store.poll(readItems(rss(...posts.map(xml))).items)).at(-1);
+  return [last?.added ?? -1, last?.edited ?? -1];
+}
+
+const post = (n: number, changes: Post = {}): Post => ({
+  id: `id-${n}`,
+  link: `/${n}`,
+  title: `Title ${n}`,
+  body: `Body ${n}`,
+  day: n,
+  ...changes,
+});
+const two = (changes: (n: number) => Post = () => ({})): Post[] => [post(2, changes(2)), post(1, changes(1))];
+const noId = { id: undefined };
+const bare = { id: undefined, link: undefined };
+const oneLink = { link: "/status" };
+const notice = { ...oneLink, title: "Closed", body: "Frost" };
+
+test("the stored form of the keys stays as it is", () => {
+  expect(
+    firstItem(rss(`${xml(post(1, { file: "/1.mp3" }))}<author>Ann</author><category>Fruit</category>`)).keys,
+  ).toMatchInlineSnapshot(`
+    {
+      "body": "GBf2VHUunPGn",
+      "content": "XABUY0jo0U0W",
+      "date": 1609493400,
+      "id": "GIGJz4cBa91V",
+      "link": "QX7UIxsWGo3Z",
+      "title": "WjAjy3W5l7Ut",
+    }
+  `);
+});
+
+test.each<[string, ...Post[][]]>([
+  ["new ids", two(), two((n) => ({ id: `x${n}` }))],
+  ["ids that appear", two(() => noId), two()],
+  ["ids that vanish", two(), two(() => noId)],
+  ["new ids and dates", [post(1)], [post(1, { id: "x", day: 9 })]],
+  ["new ids and dates under one link", two(() => oneLink), two((n) => ({ ...oneLink, id: `x${n}`, day: 9 }))],
+  ["new ids and no links", two(() => ({ link: undefined })), two((n) => ({ link: undefined, id: `x${n}` }))],
+  ["new dates", two(), two(() => ({ day: 9 }))],
+  ["new dates and no ids or links", two(() => bare), two(() => ({ ...bare, day: 9 }))],
+  ["new links", two(), two((n) => ({ link: `/moved/${n}` }))],
+  ["a new site", two(), two((n) => ({ id: `x${n}`, link: `https://new.test/p${n}` }))],
+  ["ids that count from the top", two((n) => ({ id: `${2 - n}` })), [post(1, { id: "0" })]],
+  [
+    "https, www and tracking",
+    [{ link: "http://a.test/1/?b=2&c=3", title: "T" }],
+    [{ link: "https://www.a.test/1?utm_source=x&c=3&b=2&fbclid=9#xtor=RSS", title: "T" }],
+  ],
+  [
+    "white space",
+    [post(1, { body: "<p>a b</p><p>c</p>" })],
+    [post(1, { title: " Title\n1", body: "<p>a\r\n  b</p>\n<p>c</p>" })],
+  ],
+  ["a newly signed enclosure", [post(1, { file: "/1.mp3?sig=a" })], [post(1, { file: "/1.mp3?sig=b" })]],
+  ["a new order under one id", two(() => ({ id: "x" })), two(() => ({ id: "x" })).reverse()],
+])("%s add and edit nothing", (_, ...polls) => {
+  expect(lastPoll(...polls)).toEqual([0, 0]);
+});
+
+test.each<[string, ...Post[][]]>([
+  ["a new title", two(), [post(2), post(1, { title: "Fixed" })]],
+  ["a rewrite with a new date", [post(1)], [post(1, { title: "New", body: "New", day: 9 })]],
+  ["a new image", [post(1, { body: "<img src=a>" })], [post(1, { body: "<img src=b>" })]],
+  ["a new enclosure", [post(1, { file: "/a.mp3" })], [post(1, { file: "/b.mp3" })]],
+  ["a new title and slug", [post(1)], [post(1, { title: "Fixed", link: "/fixed" })]],
+  ["a new body with no ids", [post(1, noId)], [post(1, { ...noId, body: "Fixed" })]],
+  ["a new title and body with no ids", [post(1, noId)], [post(1, { ...noId, title: "New", body: "New" })]],
+  ["a new body with no links", [post(1, { link: undefined })], [post(1, { link: undefined, body: "Fixed" })]],
+  [
+    "a new body under a shared id",
+    two(() => ({ id: "x" })),
+    [post(2, { id: "x" }), post(1, { id: "x", body: "Fixed" })],
+  ],
+  [
+    "a new body under a shared link",
+    two(() => ({ ...noId, ...oneLink })),
+    [post(2, { ...noId, ...oneLink }), post(1, { ...noId, ...oneLink, body: "Fixed" })],
+  ],
+  ["a new body among changing ids", two(), [post(2, { id: "a" }), post(1, { id: "b", body: "Fixed" })]],
+])("%s is one edit", (_, ...polls) => {
+  expect(lastPoll(...polls)).toEqual([0, 1]);
+});
+
+test.each<[string, ...Post[][]]>([
+  ["a backdated item", [post(5)], [post(5), post(1)]],
+  ["an exact repeat", [post(1), post(1)]],
+  ["a reused id", [post(1)], [post(2, { id: "id-1" })]],
+  ["a reused id with the same date", [post(1)], [post(2, { id: "id-1", day: 1 })]],
+  ["a reused id with the same title", [post(1)], [post(2, { id: "id-1", title: "Title 1" })]],
+  ["a reused id that links to the home page", [post(1, { link: "/" })], [post(2, { id: "id-1", link: "/" })]],
+  ["a shared id and link", [post(1)], [post(2, { id: "id-1", link: "/1" }), post(1)]],
+  [
+    "an item put between two whose ids are positions",
+    [
+      { id: "0", title: "A" },
+      { id: "1", title: "B" },
+      { id: "2", title: "C" },
+    ],
+    [
+      { id: "0", title: "A" },
+      { id: "1", title: "New" },
+      { id: "2", title: "B" },
+    ],
+  ],
+  ["a reused link", [post(1, oneLink)], [post(2, oneLink)]],
+  ["a reused link and title", [post(1, notice)], [post(2, { ...notice, body: "Hail" })]],
+  ["a reused link with no ids", [post(1, { ...noId, ...oneLink })], [post(2, { ...noId, ...oneLink })]],
+  ["a notice that is given again", [post(1, notice)], [post(2, oneLink)], [post(3, notice)]],
+  ["a notice that is given again beside steady ids", [post(2), post(1, notice)], [post(3, notice), post(2)]],
+  ["the same words at a new link", [post(1, notice)], [post(2, { ...notice, link: "/2" })]],
+  [
+    "the next of a series told apart by date",
+    two(() => ({ ...notice, ...bare })),
+    [post(3, { ...notice, ...bare }), post(2, { ...notice, ...bare })],
+  ],
+  [
+    "the next anchor on a page",
+    [{ link: "/log#1", title: "Release" }],
+    [{ link: "/log#2", title: "Release" }],
+  ],
+  [
+    "the next episode told apart by its file",
+    [{ title: "News", file: "/get?n=1" }],
+    [{ title: "News", file: "/get?n=2" }],
+  ],
+])("%s is one new article", (_, ...polls) => {
+  expect(lastPoll(...polls)).toEqual([1, 0]);
+});
+
+test("whatever a feed's habits, a moving window stores each post once", () => {
+  const habits = fc.record({
+    id: fc.constantFrom("own", "none", "shared", "random", "position"),
+    link: fc.constantFrom("own", "none", "shared", "tracked"),
+    date: fc.constantFrom("own", "none", "build"),
+    window: fc.integer({ min: 3, max: 5 }),
+    steps: fc.array(fc.nat(1), { minLength: 1, maxLength: 6 }),
+  });
+  const property = fc.property(habits, ({ id, link, date, window, steps }) => {
+    const store = new Store();
+    let newest = window;
+    for (const [build, step] of [0, ...steps].entries()) {
+      newest += step;
+      const posts = Array.from({ length: window }, (_, position) => {
+        const n = newest - position;
+        return post(n, {
+          id: {
+            own: `id-${n}`,
+            none: undefined,
+            shared: "x",
+            random: `${build}-${n}`,
+            position: `p${position}`,
+          }[id],
+          link: { own: `/${n}`, none: undefined, shared: "/status", tracked: `/${n}?utm_id=${build}` }[link],
+          day: { own: n, none: undefined, build: 100 + build }[date],
+        });
+      });
+      expect(store.poll(readItems(rss(...posts.map(xml))).items).edited).toBe(0);
+    }
+    expect(store.articles.map((article) => article.title).sort()).toEqual(
+      Array.from({ length: newest }, (_, n) => `Title ${n + 1}`).sort(),
+    );
+  });
+  fc.assert(property, { seed: 5, numRuns: 600 });
+});
