@@ -51,6 +51,12 @@ test.each([
     THREE.replace("<item>", `<item><x>${"<i>".repeat(50_000)}</x>`),
     `${MAX_DEPTH} levels`,
   ],
+  [
+    "an open CDATA section in long text",
+    THREE.replaceAll("On it", "On it ".repeat(99)).replace("]]>", ""),
+    "CDATA",
+  ],
+  ["an ampersand in long text", THREE.replace("Orchard", `${"Orchard ".repeat(99)}&`), "&"],
   ["a trailing comma in JSON", THREE_JSON.replace(/]}$/, ", ]}"), "JSON"],
   ["a raw line break in JSON", THREE_JSON.replace("é", "\n"), "JSON"],
   ["text around JSON", `Warning: slow\n${THREE_JSON}<!-- cached -->`, "before its start"],
