@@ -7,4 +7,4 @@ console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
 console.log("Times are CPU time in ms, as median (least-most).\n");
 if (sharedDir) await compareOnCorpus(sharedDir);
 else console.log("The comparison on the corpus was skipped: SHARED_DIR is not set.");
-measureScaling();
+await measureScaling();

@@ -1,40 +1,44 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { median, spread } from "./timing.ts";
+import { generate, readAll } from "./inputs.ts";
+import { cpuMs, median, spread } from "./timing.ts";
 
-const SCRIPT = fileURLToPath(new URL("one-size.ts", import.meta.url));
+const SCRIPT = fileURLToPath(new URL("memory.ts", import.meta.url));
+const ROUNDS = 5;
+const FACTOR = 10;
 
-interface Size {
-  bytes: number;
-  samples: number[];
-  peakBytes: number;
-  heldBytes: number;
-}
-
-export function measureScaling(): void {
+export async function measureScaling(): Promise<void> {
   console.log("Ten times the input (target: at most 12 times the time and memory)");
-  for (const [kind, count] of [
-    ["feed", 2_000],
-    ["opml", 10_000],
-  ] as const) {
-    const small = measure(kind, count);
-    const large = measure(kind, count * 10);
-    const ratio = (of: (size: Size) => number): string => (of(large) / of(small)).toFixed(1);
-    console.log(
-      `  ${kind}: ${ratio((size) => median(size.samples))} times the time,`,
-      `${ratio((size) => size.peakBytes)} times the peak memory, ${ratio((size) => size.heldBytes)} times the held memory`,
-    );
+  for (const [kind, count] of Object.entries({ feed: 2_000, opml: 10_000 })) {
+    console.log(`  ${kind}, ${count} and ${count * FACTOR} records`);
+    await compareTime(kind, count);
+    const [small, large] = [memory(kind, count), memory(kind, count * FACTOR)];
+    for (const name of ["peak", "held"] as const) {
+      const sizes = [small, large].map((size) => `${(size[name] / 1e6).toFixed(1)} MB`).join(" and ");
+      console.log(`    ${name} memory ${sizes}: ${(large[name] / small[name]).toFixed(1)} times`);
+    }
   }
 }
 
+/** The sizes take turns in spells of equal length, so that a busy machine slows both alike. */
+async function compareTime(kind: string, count: number): Promise<void> {
+  const [small, large] = [generate(kind, count), generate(kind, count * FACTOR)];
+  const smallMs: number[] = [];
+  const largeMs: number[] = [];
+  readAll(kind, large);
+  for (let round = 0; round < ROUNDS; round++) {
+    const spell = await cpuMs(() => {
+      for (let n = 0; n < FACTOR; n++) readAll(kind, small);
+    });
+    smallMs.push(spell / FACTOR);
+    largeMs.push(await cpuMs(() => readAll(kind, large)));
+  }
+  const ratio = median(largeMs) / median(smallMs);
+  console.log(`    time ${spread(smallMs)} and ${spread(largeMs)}: ${ratio.toFixed(1)} times`);
+}
+
 /** Each size runs in a process of its own, because peak memory never falls. */
-function measure(kind: string, count: number): Size {
+function memory(kind: string, count: number): { peak: number; held: number } {
   const command = [...process.execArgv, "--expose-gc", SCRIPT, kind, String(count)];
-  const size: Size = JSON.parse(execFileSync(process.execPath, command, { encoding: "utf8" }));
-  const mb = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
-  console.log(
-    `  ${kind} of ${count}, ${mb(size.bytes)}: ${spread(size.samples)},`,
-    `peak memory up by ${mb(size.peakBytes)}, result holds ${mb(size.heldBytes)}`,
-  );
-  return size;
+  return JSON.parse(execFileSync(process.execPath, command, { encoding: "utf8" }));
 }
