@@ -1,0 +1,82 @@
+import { effectiveLimits, type SourceOverrides } from "./overrides.ts";
+import type { SourceSettings } from "./source-settings.ts";
+import { addMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "./time.ts";
+
+export type DisabledBy = "user" | "failures" | "gone";
+
+/** What the publisher said about when to come back: in the response's headers, and in the feed. */
+export interface CacheHints {
+  freshForSeconds: number | null;
+  ttlSeconds: number | null;
+  skipHours: number[];
+  skipDays: number[];
+}
+
+export interface TimedSource extends SourceOverrides {
+  enabled: boolean;
+  disabledBy: DisabledBy | null;
+  lastPolled: Date | null;
+  /** The draw from [0, 1) that the last poll made. */
+  jitter: number;
+  consecutiveFailures: number;
+  unchangedPolls: number;
+  hints: CacheHints | null;
+}
+
+const MAX_HINT_MS = DAY_MS;
+const ADAPTIVE_GROWTH = 1.5;
+
+/** When the scheduler next polls the source. Null for never, or while it awaits its startup jitter. */
+export function nextPollAt(source: TimedSource, settings: SourceSettings): Date | null {
+  if (source.lastPolled === null) return null;
+  const limits = effectiveLimits(source, settings);
+  const intervalMs = limits.pollIntervalMinutes * MINUTE_MS;
+  const jitterMs = (source.jitter * intervalMs * settings.jitterPercent) / 100;
+
+  if (!source.enabled) {
+    if (source.disabledBy !== "failures" || settings.probeDisabledDays === 0) return null;
+    return addMs(source.lastPolled, Math.max(intervalMs, settings.probeDisabledDays * DAY_MS) + jitterMs);
+  }
+  if (source.consecutiveFailures > 0) {
+    const waitMs = backoffMs(intervalMs, source.consecutiveFailures, limits.maxBackoffHours);
+    return addMs(source.lastPolled, waitMs + jitterMs);
+  }
+
+  const adapts = settings.adaptiveInterval && source.pollIntervalMinutes === null;
+  const waitMs = adapts
+    ? capped(intervalMs, ADAPTIVE_GROWTH ** source.unchangedPolls, settings.maxIntervalHours)
+    : intervalMs;
+  const due = addMs(source.lastPolled, waitMs + jitterMs);
+  if (!settings.honorCacheHints || source.hints === null) return due;
+
+  const freshMs = Math.max(source.hints.freshForSeconds ?? 0, source.hints.ttlSeconds ?? 0) * SECOND_MS;
+  const stale = addMs(source.lastPolled, Math.max(waitMs, Math.min(freshMs, MAX_HINT_MS)) + jitterMs);
+  return pastSkippedHours(stale, source.hints, addMs(due, MAX_HINT_MS));
+}
+
+export function backoffMs(intervalMs: number, failures: number, maxBackoffHours: number): number {
+  return capped(intervalMs, 2 ** failures, maxBackoffHours);
+}
+
+/** A made-up last poll, so that sources added together come due spread over their first interval. */
+export function startupLastPolled(
+  source: SourceOverrides,
+  settings: SourceSettings,
+  now: Date,
+  random: number,
+): Date {
+  return addMs(now, -random * effectiveLimits(source, settings).pollIntervalMinutes * MINUTE_MS);
+}
+
+function capped(intervalMs: number, factor: number, maxHours: number): number {
+  return Math.max(intervalMs, Math.min(intervalMs * factor, maxHours * HOUR_MS));
+}
+
+/** Moves by whole hours, which keeps the minute and so the spread between sources. */
+function pastSkippedHours(from: Date, hints: CacheHints, limit: Date): Date {
+  for (let time = from; time < limit; time = addMs(time, HOUR_MS)) {
+    if (!hints.skipHours.includes(time.getUTCHours()) && !hints.skipDays.includes(time.getUTCDay()))
+      return time;
+  }
+  return limit;
+}

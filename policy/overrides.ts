@@ -1,0 +1,45 @@
+import { type DelayedSource, pollDelaySeconds } from "./delay.ts";
+import type { SourceSettings } from "./source-settings.ts";
+
+export interface SourceOverrides {
+  pollIntervalMinutes: number | null;
+  maxFailures: number | null;
+  maxBackoffHours: number | null;
+}
+
+export interface PodcastOverrides {
+  maxArticleAgeDays: number | null;
+  targetWords: number | null;
+  maxLlmCostCents: number | null;
+}
+
+export type Effective<Overrides> = { [Field in keyof Overrides]: NonNullable<Overrides[Field]> };
+
+export function effectiveLimits(
+  source: SourceOverrides,
+  settings: SourceSettings,
+): Effective<SourceOverrides> {
+  return {
+    pollIntervalMinutes: source.pollIntervalMinutes ?? settings.intervalMinutes,
+    maxFailures: source.maxFailures ?? settings.maxFailures,
+    maxBackoffHours: source.maxBackoffHours ?? settings.maxBackoffHours,
+  };
+}
+
+export function effectiveSource(
+  source: SourceOverrides & DelayedSource,
+  settings: SourceSettings,
+): Effective<SourceOverrides> & { pollDelaySeconds: number } {
+  return { ...effectiveLimits(source, settings), pollDelaySeconds: pollDelaySeconds(source, settings) };
+}
+
+export function effectivePodcast(
+  podcast: PodcastOverrides,
+  settings: { source: SourceSettings; digest: { targetWords: number; maxLlmCostCents: number } },
+): Effective<PodcastOverrides> {
+  return {
+    maxArticleAgeDays: podcast.maxArticleAgeDays ?? settings.source.maxArticleAgeDays,
+    targetWords: podcast.targetWords ?? settings.digest.targetWords,
+    maxLlmCostCents: podcast.maxLlmCostCents ?? settings.digest.maxLlmCostCents,
+  };
+}

@@ -1,0 +1,53 @@
+import { DISABLED_BY_USER, ENABLED, NO_FAILURES, type SourceHealth } from "./failures.ts";
+import { hostnameOf } from "./host-key.ts";
+
+/** What a reply shows for a header's value. Sent back in an edit, it keeps the stored value. */
+export const HIDDEN = "[hidden]";
+
+type Headers = Record<string, string>;
+
+interface Addressed {
+  url: string;
+  headers: Headers | null;
+}
+
+export interface AddressEdit {
+  url?: string;
+  /** From a user and password in the URL. */
+  authorization?: string | null;
+  headers?: Headers | null;
+}
+
+/** Headers are for one host: they follow a source to another only if they are given again. */
+export function headersAfterEdit(source: Addressed, edit: AddressEdit): Headers | null {
+  const moved = edit.url !== undefined && hostnameOf(edit.url) !== hostnameOf(source.url);
+  const kept = new Map(moved ? [] : Object.entries(source.headers ?? {}));
+  const given = edit.headers === undefined ? [...kept] : Object.entries(edit.headers ?? {});
+
+  const entries = given.flatMap(([name, value]): [string, string][] => {
+    if (edit.authorization && name.toLowerCase() === "authorization") return [];
+    const stored = value === HIDDEN ? kept.get(name) : value;
+    return stored === undefined ? [] : [[name, stored]];
+  });
+  if (edit.authorization) entries.push(["Authorization", edit.authorization]);
+  return entries.length === 0 ? null : Object.fromEntries(entries);
+}
+
+/** A new URL answers for none of the old one's failures, nor for their having disabled the source. */
+export function healthAfterEdit(
+  source: SourceHealth,
+  edit: { enabled: boolean | undefined; newUrl: boolean },
+): Partial<SourceHealth> {
+  const cleared = edit.newUrl || edit.enabled === true ? NO_FAILURES : {};
+  if (edit.enabled === false) return { ...cleared, ...DISABLED_BY_USER };
+  const disabledByPolls = source.disabledBy === "failures" || source.disabledBy === "gone";
+  return edit.enabled === true || (edit.newUrl && disabledByPolls) ? { ...cleared, ...ENABLED } : cleared;
+}
+
+/** Whether saving `to` as the source's URL would hand its headers to a server that they were not for. */
+export function movesCredentials(source: Addressed, to: string): boolean {
+  if (source.headers === null) return false;
+  const [before, after] = [new URL(source.url), new URL(to)];
+  const downgraded = before.protocol === "https:" && after.protocol !== "https:";
+  return hostnameOf(to) !== hostnameOf(source.url) || before.port !== after.port || downgraded;
+}
