@@ -1,0 +1,82 @@
+import { type ArticleFilter, articlesMatching } from "./article.ts";
+import { HORIZON } from "./change-position.ts";
+import { allOf, type Db, query, queryOne, type Sql, sql } from "./sql.ts";
+
+export const DELETIONS_KEPT_DAYS = 30;
+
+/** Changes are ordered by position, and within one transaction by article. */
+export interface ChangePlace {
+  position: number;
+  id: string;
+}
+
+export interface Change extends ChangePlace {
+  type: "created" | "updated" | "deleted";
+}
+
+export const FIRST_PLACE: ChangePlace = { position: 0, id: "00000000-0000-0000-0000-000000000000" };
+export const LAST_ID = "ffffffff-ffff-ffff-ffff-ffffffffffff";
+
+export interface ChangeBounds {
+  /** The last position that is settled: nothing can still appear at or before it. */
+  head: number;
+  /** The last deletion that is no longer kept. */
+  purged: number;
+  /** No change has this position yet, or a later one. */
+  next: number;
+}
+
+export function readChangeBounds(db: Db): Promise<ChangeBounds> {
+  return queryOne(
+    db,
+    sql`select purged_position as purged,
+          pg_snapshot_xmax(pg_current_snapshot())::text::bigint + position_offset as next,
+          greatest(purged_position,
+          (select max(created_position) from articles where created_position < ${HORIZON}),
+          (select max(updated_position) from articles where updated_position < ${HORIZON}),
+          (select max(position) from deletions where position < ${HORIZON})) as head
+        from service_state`,
+  );
+}
+
+/** Oldest first. An article has its creation and its latest update here, or else its deletion. */
+export function listChanges(
+  db: Db,
+  filter: ArticleFilter,
+  range: { after: ChangePlace; through: number; limit: number },
+): Promise<Change[]> {
+  const page = (position: Sql): Sql =>
+    sql`(${position}, id) > (${range.after.position}::bigint, ${range.after.id}::uuid) and ${position} <= ${range.through}
+        order by ${position}, id limit ${range.limit}`;
+  const live = articlesMatching(filter);
+  const { tag, ...untagged } = filter;
+  const deleted = allOf(articlesMatching(untagged), tag !== undefined && sql`${tag} = any(tags)`);
+
+  return query(
+    db,
+    sql`(select 'created' as type, created_position as position, id from articles
+         where ${live} and ${page(sql`created_position`)})
+        union all
+        (select 'updated', updated_position, id from articles where ${live} and ${page(sql`updated_position`)})
+        union all
+        (select 'deleted', position, id from deletions as articles where ${deleted} and ${page(sql`position`)})
+        order by position, id limit ${range.limit}`,
+  );
+}
+
+/** Oldest first, recording how far it went, by which a cursor that missed some is recognised. */
+export async function purgeDeletions(db: Db, before: Date, limit: number): Promise<number> {
+  const { count } = await queryOne<{ count: number }>(
+    db,
+    sql`with purged as (
+          delete from deletions
+          where (position, id) in (select position, id from deletions order by position, id limit ${limit})
+            and deleted_at < ${before}
+          returning position
+        ), recorded as (
+          update service_state set purged_position = greatest(purged_position, (select max(position) from purged))
+        )
+        select count(*) from purged`,
+  );
+  return count;
+}

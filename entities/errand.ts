@@ -1,0 +1,170 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import type { Trail } from "../fetch/result.ts";
+import { hostKey } from "../policy/host-key.ts";
+import { RANK } from "../policy/line.ts";
+import type { SourceSettings } from "../policy/source-settings.ts";
+import type { Trigger } from "./poll.ts";
+import { matching, type Source, type SourceFilter } from "./source.ts";
+import { assignments, CLOCK, type Db, type Fields, insertRows, query, queryOne, sql } from "./sql.ts";
+
+/** The next request of a piece of work that takes more than one turn. */
+export interface Journey {
+  url: string;
+  trail: Trail | null;
+  /** The URL is the feed link of the source's page. */
+  discovered?: boolean;
+  /** The page's robots.txt comes first, and has redirected to this. */
+  robots?: { url: string; trail: Trail };
+  /** A kept-alive connection has already closed under this request once. */
+  resent?: boolean;
+}
+
+/**
+ * Accepted work that waits in a host's line: a requested poll, a poll that was throttled or that goes
+ * on at another host, an article's full text, or a preview. A source that is merely due needs none.
+ */
+export const ErrandEntity = defineEntity({
+  name: "Errand",
+  tableName: "errands",
+  properties: {
+    id: p.uuid().primary(),
+    kind: p.text().$type<"poll" | "full-text" | "preview">(),
+    host: p.text(),
+    sourceId: p.uuid().nullable(),
+    articleId: p.uuid().nullable(),
+    previewId: p.uuid().nullable(),
+    requestId: p.uuid().nullable(),
+    trigger: p.text().$type<Trigger>(),
+    /** Counts requests, so that a commit can tell that one arrived in mid-fetch. */
+    asked: p.integer(),
+    rank: p.integer(),
+    queuedAt: p.datetime(),
+    notBefore: p.datetime().nullable(),
+    /** The part of `notBefore` that the publisher asked for, which a refresh does not skip. */
+    retryAfter: p.datetime().nullable(),
+    throttles: p.integer(),
+    throttledSince: p.datetime().nullable(),
+    journey: p.json<Journey>().nullable(),
+  },
+});
+
+export type Errand = Fields<InferEntity<typeof ErrandEntity>>;
+export type NewErrand = Pick<Errand, "kind" | "host" | "rank"> & Partial<Errand>;
+
+export const IS_READY = sql`(not_before is null or not_before <= now())`;
+export const HAS_NO_POLL_ERRAND = sql`not exists (select from errands where kind = 'poll' and source_id = sources.id)`;
+
+const AFRESH = { notBefore: null, retryAfter: null, throttles: 0, throttledSince: null, journey: null };
+
+export function nextUrl(journey: Journey): string {
+  return journey.robots?.url ?? journey.url;
+}
+
+/** One errand for each source that exists, however often it is asked for. Gives those sources. */
+export async function requestPolls(
+  tx: Db,
+  request: { id: string | null; trigger: "create" | "refresh"; sources: SourceFilter },
+  settings: SourceSettings,
+): Promise<{ accepted: string[]; at: Date }> {
+  // The lock keeps each URL, and so its host, as it is until the errand is in that host's line.
+  const sources = await query<Pick<Source, "id" | "url" | "host">>(
+    tx,
+    sql`select id, url, host from sources where ${matching(request.sources)} order by id for share`,
+  );
+  const rows = sources.map(
+    ({ id, url, host }): NewErrand => ({
+      kind: "poll",
+      sourceId: id,
+      host: host ?? hostKey(url, settings.hostOverrides),
+      requestId: request.id,
+      trigger: request.trigger,
+      rank: RANK[request.trigger],
+      asked: 1,
+    }),
+  );
+  if (rows.length > 0) {
+    await query(
+      tx,
+      sql`${insertRows("errands", rows)}
+          on conflict (source_id) where kind = 'poll' do update set
+            asked = errands.asked + 1,
+            request_id = excluded.request_id,
+            rank = least(errands.rank, excluded.rank),
+            trigger = case errands.trigger when 'create' then 'create' else excluded.trigger end,
+            not_before = errands.retry_after`,
+    );
+  }
+  const { at } = await queryOne<{ at: Date }>(tx, sql`select ${CLOCK} as at`);
+  return { accepted: sources.map(({ id }) => id), at };
+}
+
+export async function addErrands(db: Db, errands: NewErrand[]): Promise<void> {
+  if (errands.length > 0) await query(db, sql`${insertRows("errands", errands)} on conflict do nothing`);
+}
+
+/** Keeps unfinished work in line. A due source gets its errand here, unless a refresh gave it one. */
+export async function keepInLine(
+  tx: Db,
+  errand: Errand | null,
+  source: Source | null,
+  changes: Pick<Errand, "host"> & Partial<Errand>,
+): Promise<void> {
+  if (errand !== null) {
+    await query(tx, sql`update errands set ${assignments(changes)} where id = ${errand.id}`);
+  } else if (source !== null && source.nextPollAt !== null) {
+    const added: NewErrand = { kind: "poll", sourceId: source.id, rank: RANK.background, ...changes };
+    await query(
+      tx,
+      sql`${insertRows("errands", [added])}
+          on conflict (source_id) where kind = 'poll' do update set ${assignments(changes)}`,
+    );
+  }
+}
+
+/** Says whether a request that arrived in mid-fetch has kept the errand, for another poll at `home`. */
+export async function finishErrand(tx: Db, errand: Errand, home: string): Promise<boolean> {
+  const again = { ...AFRESH, host: home, trigger: "refresh", rank: RANK.refresh };
+  const kept = await query(
+    tx,
+    sql`with finished as (delete from errands where id = ${errand.id} and asked = ${errand.asked})
+        update errands set ${assignments(again)}, queued_at = now()
+        where id = ${errand.id} and asked <> ${errand.asked} returning id`,
+  );
+  return kept.length > 0;
+}
+
+/** Starts the waiting polls of these sources over at their own hosts, and gives those hosts. */
+export async function restartErrands(tx: Db, sources: Source[]): Promise<string[]> {
+  if (sources.length === 0) return [];
+  const rows = await query<{ host: string }>(
+    tx,
+    sql`update errands set ${assignments(AFRESH)}, host = coalesce(sources.host, errands.host) from sources
+        where kind = 'poll' and source_id = sources.id and sources.id = any(${sources.map(({ id }) => id)})
+        returning errands.host`,
+  );
+  return rows.map(({ host }) => host);
+}
+
+export async function dropScheduledErrands(tx: Db, sources: Source[]): Promise<void> {
+  if (sources.length === 0) return;
+  await query(
+    tx,
+    sql`delete from errands
+        where kind = 'poll' and trigger = 'schedule' and source_id = any(${sources.map(({ id }) => id)})`,
+  );
+}
+
+/** A page of the hosts at which a request still has work. */
+export async function hostsOfRequest(
+  db: Db,
+  requestId: string,
+  after: string,
+  limit: number,
+): Promise<string[]> {
+  const rows = await query<{ host: string }>(
+    db,
+    sql`select distinct host from errands where request_id = ${requestId} and host > ${after}
+        order by host limit ${limit}`,
+  );
+  return rows.map(({ host }) => host);
+}

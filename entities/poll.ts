@@ -1,0 +1,85 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import { type Db, type Fields, insertRows, query, type Sql, sql } from "./sql.ts";
+
+export const TRIGGERS = ["schedule", "refresh", "create"] as const;
+export const OUTCOMES = ["ok", "not-modified", "throttled", "failed"] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+export const POLLS_KEPT = 50;
+
+export const PollEntity = defineEntity({
+  name: "Poll",
+  tableName: "polls",
+  properties: {
+    sourceId: p.uuid().primary(),
+    /** A source's polls go round its slots, each over the oldest, so they need no clean-up. */
+    slot: p.integer().primary(),
+    number: p.integer(),
+    trigger: p.text().$type<Trigger>(),
+    outcome: p.text().$type<(typeof OUTCOMES)[number]>(),
+    httpStatus: p.integer().nullable(),
+    newArticles: p.integer(),
+    updatedArticles: p.integer(),
+    error: p.text().nullable(),
+    warning: p.text().nullable(),
+    startedAt: p.datetime(),
+    durationMs: p.integer(),
+  },
+});
+
+export type Poll = Omit<Fields<InferEntity<typeof PollEntity>>, "slot" | "number">;
+
+const FIELDS = sql`trigger, outcome, http_status, new_articles, updated_articles, error, warning, started_at, duration_ms`;
+
+export function insertPoll(poll: Poll, number: number): Sql {
+  return sql`${insertRows("polls", [{ ...poll, number, slot: number % POLLS_KEPT }])}
+    on conflict (source_id, slot) do update set (number, ${FIELDS}) =
+      (select number, ${FIELDS} from (select excluded.*) as given)`;
+}
+
+/** Newest first. */
+export function listPolls(
+  db: Db,
+  sourceId: string,
+  before: number | null,
+  limit: number,
+): Promise<(Poll & { number: number })[]> {
+  return query(
+    db,
+    sql`select number, source_id, ${FIELDS} from polls
+        where source_id = ${sourceId} and coalesce(number < ${before}, true) order by number desc limit ${limit}`,
+  );
+}
+
+/** For each source, the poll that served a request made at `since`: else its last throttled try. */
+export function pollsServing(db: Db, sourceIds: string[], since: Date): Promise<Poll[]> {
+  return query(
+    db,
+    sql`select distinct on (source_id) source_id, ${FIELDS} from polls
+        where source_id = any(${sourceIds}) and started_at >= ${since} and trigger <> 'schedule'
+        order by source_id, case outcome when 'throttled' then null else number end, number desc`,
+  );
+}
+
+/** Those of the sources that have a poll in line, and how long a pause or deferral still holds it. */
+export function waitingPolls(
+  db: Db,
+  sourceIds: string[],
+): Promise<{ sourceId: string; heldForMs: number }[]> {
+  return query(
+    db,
+    sql`select source_id,
+          1000 * date_part('epoch', greatest(now(), not_before, paused_until) - now()) as held_for_ms
+        from errands left join hosts using (host) where kind = 'poll' and source_id = any(${sourceIds})`,
+  );
+}
+
+/** Those of the sources whose last poll was a requested one and their only failure. */
+export async function failedOnceOnRequest(db: Db, sourceIds: string[]): Promise<string[]> {
+  const rows = await query<{ id: string }>(
+    db,
+    sql`select id from sources join polls on source_id = id and number = poll_count
+        where id = any(${sourceIds}) and consecutive_failures = 1 and trigger <> 'schedule'`,
+  );
+  return rows.map(({ id }) => id);
+}
