@@ -1,0 +1,34 @@
+import { deleteExpired, finishCleanup } from "./cleanup.ts";
+import { pollHost } from "./host/poll-host.ts";
+import { findDueWork, wakeHosts, wakeRequestedHosts } from "./scheduler.ts";
+import { indexArticles } from "./search-index.ts";
+import type { WorkerServices } from "./services.ts";
+import { deliverEvents } from "./webhook.ts";
+
+const activities = {
+  findDueWork,
+  wakeHosts,
+  wakeRequestedHosts,
+  pollHost,
+  deleteExpired,
+  finishCleanup,
+  indexArticles,
+  deliverEvents,
+};
+
+type WithoutServices<Activity> = Activity extends (
+  services: WorkerServices,
+  ...args: infer Args
+) => infer Result
+  ? (...args: Args) => Result
+  : never;
+
+export type Activities = { [Name in keyof typeof activities]: WithoutServices<(typeof activities)[Name]> };
+
+export function createActivities(services: WorkerServices): Activities {
+  const bound = Object.entries(activities).map(([name, activity]) => [
+    name,
+    (activity as (services: WorkerServices) => unknown).bind(null, services),
+  ]);
+  return Object.fromEntries(bound);
+}

@@ -1,0 +1,3 @@
+import { packageFile } from "../config/package.ts";
+
+export const WORKFLOW_BUNDLE = packageFile("dist/workflow-bundle.js");

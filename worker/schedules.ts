@@ -1,0 +1,62 @@
+import {
+  type Client,
+  ScheduleAlreadyRunning,
+  ScheduleNotFoundError,
+  type ScheduleOptions,
+  ScheduleOverlapPolicy,
+} from "@temporalio/client";
+import type { Services } from "../activities/services.ts";
+import { forgetActors } from "../entities/host.ts";
+import { HOUR_MS } from "../policy/time.ts";
+import { SCHEDULER_ID, TASK_QUEUES } from "../workflows/protocol.ts";
+import { installSearchAttributes } from "./temporal-client.ts";
+
+/** Creates the schedules that are missing. `retime` also gives existing ones this process's intervals. */
+export async function installSchedules(
+  { temporal, settings, db }: Services,
+  { retime }: { retime: boolean },
+): Promise<void> {
+  const schedules = [
+    every(settings.schedulerTickMs, SCHEDULER_ID, "schedulerWorkflow", "5m"),
+    every(HOUR_MS, "cleanup", "cleanupWorkflow", "50m"),
+  ];
+  for (const schedule of schedules) {
+    const handle = temporal.schedule.getHandle(schedule.scheduleId);
+    const existing = await handle.describe().catch((error) => {
+      if (error instanceof ScheduleNotFoundError) return null;
+      throw error;
+    });
+    if (existing === null) {
+      // Temporal has lost its state, or never had any: no actor is there to keep its promise.
+      await installSearchAttributes(temporal);
+      await forgetActors(db);
+      await create(temporal, schedule);
+    } else if (retime && existing.spec.intervals?.[0]?.every !== schedule.spec.intervals?.[0]?.every) {
+      await handle.update((previous) => ({ ...previous, spec: schedule.spec }));
+    }
+  }
+}
+
+function every(ms: number, scheduleId: string, workflowType: string, timeout: "5m" | "50m"): ScheduleOptions {
+  return {
+    scheduleId,
+    spec: { intervals: [{ every: ms }] },
+    // One run does all that is due, so runs that were missed are not made up.
+    policies: { overlap: ScheduleOverlapPolicy.SKIP, catchupWindow: Math.max(ms, 10_000) },
+    action: {
+      type: "startWorkflow",
+      workflowType,
+      workflowId: scheduleId,
+      taskQueue: TASK_QUEUES.main,
+      workflowRunTimeout: timeout,
+    },
+  };
+}
+
+async function create(temporal: Client, schedule: ScheduleOptions): Promise<void> {
+  try {
+    await temporal.schedule.create(schedule);
+  } catch (error) {
+    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+  }
+}

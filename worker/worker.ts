@@ -1,0 +1,97 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { NativeConnection, Worker, type WorkerOptions } from "@temporalio/worker";
+import pLimit from "p-limit";
+import type { Registry } from "prom-client";
+import { createActivities } from "../activities/index.ts";
+import { createPollMetrics } from "../activities/metrics.ts";
+import type { Services } from "../activities/services.ts";
+import { applySettings } from "../entities/applied-settings.ts";
+import { transaction } from "../entities/transaction.ts";
+import { createHttpClient } from "../fetch/client.ts";
+import { scheduledSlots } from "../policy/line.ts";
+import { TASK_QUEUES } from "../workflows/protocol.ts";
+import { WORKFLOW_BUNDLE } from "./bundle-path.ts";
+import { installSchedules } from "./schedules.ts";
+import { connectionOptions } from "./temporal-client.ts";
+
+const SCHEDULE_CHECK_MS = 20_000;
+/** What a poll may need after its HTTP deadline, to be read and committed. */
+const COMMIT_GRACE_SECONDS = 15;
+
+export interface RunningWorker {
+  isRunning(): boolean;
+  /** Resolves if the worker ends by itself. */
+  failed: Promise<Error>;
+  /** Lets the polls in flight finish. Call it once `stopping` is aborted. */
+  stop(): Promise<void>;
+}
+
+export async function startWorker(
+  services: Services,
+  address: string,
+  registry: Registry,
+): Promise<RunningWorker> {
+  const { settings, db, log } = services;
+  if (await transaction(db, (tx) => applySettings(tx, settings.source)))
+    log.info("applied the changed settings to the stored sources");
+  await installSchedules(services, { retime: true });
+
+  const http = createHttpClient(settings.fetch);
+  const connection = await NativeConnection.connect(connectionOptions(address, settings.temporal));
+  const activities = createActivities({
+    ...services,
+    http,
+    fetchSlots: pLimit(settings.maxWorkers),
+    metrics: createPollMetrics(registry),
+  });
+  const graceMs = (settings.fetch.timeoutSeconds + COMMIT_GRACE_SECONDS) * 1000;
+  const shared = {
+    connection,
+    activities,
+    namespace: settings.temporal.namespace,
+    shutdownGraceTime: graceMs,
+    shutdownForceTime: graceMs + 5000,
+    maxHeartbeatThrottleInterval: "3s",
+  } as const;
+  const queues: WorkerOptions[] = [
+    {
+      taskQueue: TASK_QUEUES.main,
+      workflowBundle: { codePath: WORKFLOW_BUNDLE },
+      maxCachedWorkflows: 1000,
+      // How long a workflow's next task waits for a worker that has died.
+      stickyQueueScheduleToStartTimeout: "5s",
+    },
+    {
+      taskQueue: TASK_QUEUES.scheduled,
+      maxConcurrentActivityTaskExecutions: scheduledSlots(settings.maxWorkers),
+    },
+    { taskQueue: TASK_QUEUES.requested, maxConcurrentActivityTaskExecutions: settings.maxWorkers },
+    {
+      taskQueue: TASK_QUEUES.background,
+      maxConcurrentActivityTaskExecutions: 500,
+      maxConcurrentActivityTaskPolls: 2,
+    },
+  ];
+  const workers = await Promise.all(queues.map((queue) => Worker.create({ ...shared, ...queue })));
+  const runs = [...workers.map((worker) => worker.run()), keepSchedules(services)];
+
+  return {
+    isRunning: () => workers.every((worker) => worker.getState() === "RUNNING"),
+    failed: new Promise((resolve) => Promise.all(runs).catch(resolve)),
+    stop: async () => {
+      for (const worker of workers) if (worker.getState() === "RUNNING") worker.shutdown();
+      await Promise.allSettled(runs);
+      await Promise.allSettled([http.close(), connection.close()]);
+    },
+  };
+}
+
+/** With the schedules back, a Temporal that lost its state heals from the rows. */
+async function keepSchedules(services: Services): Promise<void> {
+  const { temporal, log, stopping: signal } = services;
+  while (await pause(SCHEDULE_CHECK_MS, true, { signal }).catch(() => false)) {
+    await temporal
+      .withDeadline(Date.now() + SCHEDULE_CHECK_MS / 2, () => installSchedules(services, { retime: false }))
+      .catch((err) => log.warn({ err }, "could not check the schedules"));
+  }
+}

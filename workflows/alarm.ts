@@ -1,0 +1,37 @@
+import { CancellationScope, isCancellation, sleep } from "@temporalio/workflow";
+
+/** An actor's wake flag, and a sleep that the flag cuts short. */
+export class Alarm {
+  rang = false;
+  private sleeping: CancellationScope | null = null;
+
+  ring(): void {
+    this.rang = true;
+    this.sleeping?.cancel();
+  }
+
+  /** Call it before reading the rows. Afterwards, it would lose a signal that came in between. */
+  reset(): void {
+    this.rang = false;
+  }
+
+  async sleep(ms: number, summary: string): Promise<void> {
+    if (this.rang || ms <= 0) return;
+    this.sleeping = new CancellationScope();
+    await unlessCancelled(this.sleeping, () => sleep(ms, { summary }));
+    this.sleeping = null;
+  }
+}
+
+/** Null if `scope` was cancelled. The cancellation of the whole workflow still ends it. */
+export async function unlessCancelled<Result>(
+  scope: CancellationScope,
+  work: () => Promise<Result>,
+): Promise<Result | null> {
+  try {
+    return await scope.run(work);
+  } catch (error) {
+    if (isCancellation(error) && !CancellationScope.current().consideredCancelled) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { continueAsNew, proxyActivities, workflowInfo } from "@temporalio/workflow";
+import type { Activities } from "../activities/index.ts";
+import type { CleanupCounts } from "../entities/service-state.ts";
+import { HEARTBEATING } from "./activity-options.ts";
+import { TASK_QUEUES } from "./protocol.ts";
+
+const { deleteExpired, finishCleanup } = proxyActivities<Activities>({
+  ...HEARTBEATING,
+  taskQueue: TASK_QUEUES.background,
+});
+
+interface Progress {
+  startedAt: string;
+  deleted: CleanupCounts;
+}
+
+/** Deletes what has outlived its retention, a batch at a time. */
+export async function cleanupWorkflow(earlier?: Progress): Promise<CleanupCounts> {
+  const { startedAt, deleted } = earlier ?? {
+    startedAt: new Date().toISOString(),
+    deleted: { articles: 0, tombstones: 0, deletions: 0, hosts: 0 },
+  };
+  while (!workflowInfo().continueAsNewSuggested) {
+    const batch = await deleteExpired();
+    for (const kind of Object.keys(deleted) as (keyof CleanupCounts)[]) deleted[kind] += batch.deleted[kind];
+    if (batch.more) continue;
+    await finishCleanup(startedAt, deleted);
+    return deleted;
+  }
+  return continueAsNew<typeof cleanupWorkflow>({ startedAt, deleted });
+}

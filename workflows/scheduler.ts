@@ -1,0 +1,58 @@
+import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
+import {
+  continueAsNew,
+  ParentClosePolicy,
+  proxyActivities,
+  sleep,
+  startChild,
+  workflowInfo,
+} from "@temporalio/workflow";
+import type { Activities } from "../activities/index.ts";
+import type { DueHost } from "../activities/scheduler.ts";
+import { BRIEF } from "./activity-options.ts";
+import { hostWorkflow } from "./host.ts";
+import { hostStartOptions } from "./protocol.ts";
+
+const { findDueWork } = proxyActivities<Activities>({ ...BRIEF, summary: "find the due hosts" });
+const { wakeHosts } = proxyActivities<Activities>({ ...BRIEF, summary: "wake the actors that still run" });
+
+/** A tick must not wait for a slow host, nor take its children with it when it ends. */
+const DETACHED = { parentClosePolicy: ParentClosePolicy.ABANDON };
+
+/** One tick: starts an actor for each host that has work and none, and restarts other accepted work. */
+export async function schedulerWorkflow(): Promise<{ hosts: number }> {
+  let hosts = 0;
+  for (let isFirstPage = true; !workflowInfo().continueAsNewSuggested; isFirstPage = false) {
+    const page = await findDueWork(isFirstPage);
+    const [started] = await Promise.all([
+      Promise.all(page.hosts.map(startActor)),
+      ...page.chores.map(({ type, ...options }) =>
+        ifNotRunning(startChild(type, { ...options, ...DETACHED })),
+      ),
+    ]);
+    // Such an actor may be ending this instant, or asleep on a wait that no longer holds.
+    const running = page.hosts.filter((_, index) => !started[index]);
+    if (running.length > 0) await wakeHosts(running);
+
+    hosts += page.hosts.length;
+    if (page.next === "done") return { hosts };
+    if (page.next === "wait") await sleep("1s", { summary: "waiting for the workers to catch up" });
+  }
+  return continueAsNew<typeof schedulerWorkflow>();
+}
+
+function startActor({ host, lane, workflowId }: DueHost): Promise<boolean> {
+  return ifNotRunning(
+    startChild(hostWorkflow, { ...hostStartOptions({ host, lane }, "schedule"), ...DETACHED, workflowId }),
+  );
+}
+
+async function ifNotRunning(start: Promise<unknown>): Promise<boolean> {
+  try {
+    await start;
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,26 @@
+import { continueAsNew, defineSignal, proxyActivities, setHandler, workflowInfo } from "@temporalio/workflow";
+import type { Activities } from "../activities/index.ts";
+import { HEARTBEATING } from "./activity-options.ts";
+import { Alarm } from "./alarm.ts";
+import { TASK_QUEUES, WAKE_SIGNAL } from "./protocol.ts";
+
+const { deliverEvents } = proxyActivities<Activities>({
+  ...HEARTBEATING,
+  taskQueue: TASK_QUEUES.background,
+  summary: "deliver the waiting events",
+});
+
+/** An endpoint's actor: being its only sender is what keeps its events in order. */
+export async function webhookWorkflow(webhookId: string): Promise<void> {
+  const alarm = new Alarm();
+  setHandler(defineSignal(WAKE_SIGNAL), () => alarm.ring());
+
+  while (!workflowInfo().continueAsNewSuggested) {
+    alarm.reset();
+    const backlog = await deliverEvents(webhookId);
+    if (backlog !== null)
+      await alarm.sleep(backlog.sleepMs, `backing off after ${backlog.failures} failed attempts`);
+    else if (!alarm.rang) return;
+  }
+  await continueAsNew<typeof webhookWorkflow>(webhookId);
+}
