@@ -1,0 +1,47 @@
+import type { OpenAPIHono } from "@hono/zod-openapi";
+import type { Services } from "../activities/services.ts";
+import { readServiceState } from "../entities/service-state.ts";
+import { articleRoutes } from "./articles.ts";
+import { changeRoutes } from "./changes.ts";
+import { cleanupRoutes } from "./cleanup.ts";
+import type { ApiContext, Probes } from "./context.ts";
+import { serveDocs } from "./docs.ts";
+import { feedServiceRoutes } from "./feed-service/routes.ts";
+import { healthApp } from "./health.ts";
+import { hostRoutes } from "./hosts.ts";
+import { databaseWatch } from "./http/availability.ts";
+import { jsonBodies } from "./http/body.ts";
+import { Cursors } from "./http/cursors.ts";
+import { opmlRoutes } from "./opml.ts";
+import { podcastRoutes } from "./podcasts.ts";
+import { pollRoutes } from "./polls.ts";
+import { previewRoutes } from "./preview.ts";
+import { sourceRoutes } from "./sources.ts";
+import { statusRoutes } from "./status.ts";
+import { webhookRoutes } from "./webhooks.ts";
+
+const RESOURCES = [
+  sourceRoutes,
+  previewRoutes,
+  opmlRoutes,
+  pollRoutes,
+  articleRoutes,
+  changeRoutes,
+  hostRoutes,
+  podcastRoutes,
+  webhookRoutes,
+  cleanupRoutes,
+  statusRoutes,
+  feedServiceRoutes,
+];
+
+export async function createApi(services: Services, probes: Probes): Promise<OpenAPIHono> {
+  const { cursorSecret } = await readServiceState(services.db);
+  const context: ApiContext = { ...services, probes, cursors: new Cursors(cursorSecret) };
+
+  const app = healthApp(services, probes);
+  serveDocs(app);
+  app.use(jsonBodies, databaseWatch(context));
+  for (const routes of RESOURCES) app.route("/", routes(context));
+  return app;
+}

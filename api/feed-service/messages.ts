@@ -1,0 +1,51 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type Timestamp, timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Article } from "../../entities/article.ts";
+import type { Source } from "../../entities/source.ts";
+import { withoutUserInfo } from "../../policy/typed-url.ts";
+import type { FeedSchema, ItemSchema } from "./feed_pb.ts";
+
+export function feedOf(source: Source): MessageInitShape<typeof FeedSchema> {
+  const { info } = source;
+  return {
+    uuid: source.id,
+    url: withoutUserInfo(source.url),
+    title: source.label ?? info?.title ?? "",
+    link: info?.link ?? "",
+    description: info?.description ?? "",
+    language: info?.language ?? "",
+    imageUrl: info?.imageUrl ?? "",
+    feedType: info?.feedType ?? "",
+    lastFetchedAt: timestamp(source.lastFetchedAt),
+    lastError: source.lastError ?? undefined,
+    createdAt: timestamp(source.createdAt),
+    updatedAt: timestamp(source.updatedAt),
+  };
+}
+
+export function itemOf(article: Article): MessageInitShape<typeof ItemSchema> {
+  return {
+    uuid: article.id,
+    feedUuid: article.sourceId,
+    guid: article.guid ?? "",
+    url: article.url ?? "",
+    title: article.title ?? "",
+    author: article.author ?? "",
+    summary: article.summary ?? "",
+    contentHtml: article.contentHtml ?? "",
+    contentText: article.contentText ?? "",
+    categories: article.categories,
+    enclosures: article.enclosures.map(({ url, type, length }) => ({
+      url,
+      type: type ?? "",
+      length: length !== null && Number.isSafeInteger(length) ? BigInt(length) : undefined,
+    })),
+    publishedAt: timestamp(article.publishedAt),
+    firstSeenAt: timestamp(article.firstSeenAt),
+    updatedAt: timestamp(article.updatedAt),
+  };
+}
+
+function timestamp(time: Date | null): Timestamp | undefined {
+  return time === null ? undefined : timestampFromDate(time);
+}

@@ -1,0 +1,56 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { isIPv4 } from "node:net";
+import type { Context, MiddlewareHandler } from "hono";
+import { Problem } from "./problem.ts";
+
+const HEALTH = /^\/(healthz|readyz)$/;
+const DOCS = /^\/(openapi\.json$|docs($|\/))/;
+
+export function isLoopback(host: string): boolean {
+  const name = host.toLowerCase().replace(/^\[|\]$|\.$/g, "");
+  return (
+    name === "localhost" ||
+    name.endsWith(".localhost") ||
+    name === "::1" ||
+    (isIPv4(name) && name.startsWith("127."))
+  );
+}
+
+/** Compares digests, so that the time taken shows neither the secret's content nor its length. */
+export function isSameSecret(given: string, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(given), digest(secret));
+}
+
+export function access(apiKey: string | null): MiddlewareHandler {
+  return (c, next) => {
+    if (HEALTH.test(c.req.path)) return next();
+    if (apiKey === null) refuseWebPages(c);
+    else if (!DOCS.test(c.req.path)) requireKey(c, apiKey);
+    return next();
+  };
+}
+
+function requireKey(c: Context, apiKey: string): void {
+  const [, token] = /^Bearer +(.+)$/i.exec(c.req.header("Authorization") ?? "") ?? [];
+  if (token === undefined)
+    throw new Problem(401, "This route needs the header Authorization: Bearer <API_KEY>.");
+  if (!isSameSecret(token, apiKey)) throw new Problem(401, "The bearer token is not this server's API_KEY.");
+}
+
+/**
+ * Without a key, a page in the operator's browser can reach the API in two ways: from its own origin,
+ * which shows in `Origin`, or by pointing its own name at loopback, which shows in `Host`.
+ */
+function refuseWebPages(c: Context): void {
+  const url = new URL(c.req.url);
+  if (!isLoopback(url.hostname)) {
+    throw new Problem(403, "Without API_KEY, the Host header must be localhost or a loopback address.");
+  }
+  const origin = c.req.header("Origin");
+  const isEmbedded =
+    /-site$/.test(c.req.header("Sec-Fetch-Site") ?? "") && c.req.header("Sec-Fetch-Dest") !== "document";
+  if ((origin !== undefined && origin !== url.origin) || isEmbedded) {
+    throw new Problem(403, "Without API_KEY, requests from a web page of another Origin are refused.");
+  }
+}

@@ -1,0 +1,64 @@
+import { STATUS_CODES } from "node:http";
+import { isGrpcServiceError, ServiceError } from "@temporalio/client";
+import type { Context } from "hono";
+import { HTTPException } from "hono/http-exception";
+import type { Log } from "../../config/log.ts";
+import { isDatabaseOutage } from "../../entities/outage.ts";
+
+export const RPC_PREFIX = "/feed.v1.FeedService/";
+
+/** Connect's name for each status that a problem can have. */
+export const RPC_CODES = {
+  400: "invalid_argument",
+  401: "unauthenticated",
+  403: "permission_denied",
+  404: "not_found",
+  409: "already_exists",
+  410: "out_of_range",
+  413: "resource_exhausted",
+  422: "failed_precondition",
+  500: "internal",
+  503: "unavailable",
+  504: "deadline_exceeded",
+} as const;
+
+/** A request that cannot be served, in words for whoever sent it. */
+export class Problem extends Error {
+  constructor(
+    readonly status: keyof typeof RPC_CODES,
+    detail: string,
+    readonly members: Record<string, unknown> = {},
+  ) {
+    super(detail);
+  }
+}
+
+export function invalid(errors: { field: string; message: string }[]): Problem {
+  return new Problem(400, errors.map(({ field, message }) => `${field}: ${message}`).join("; "), { errors });
+}
+
+export function notFound(kind: string, id: string): Problem {
+  return new Problem(404, `There is no ${kind} ${id}.`);
+}
+
+export function unavailable(part: "The database" | "Temporal"): Problem {
+  return new Problem(503, `${part} is not answering. Try again shortly.`);
+}
+
+export function asProblem(error: unknown, log: Log): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof HTTPException && error.status === 400) return new Problem(400, error.message);
+  if (isDatabaseOutage(error)) return unavailable("The database");
+  if (error instanceof ServiceError || isGrpcServiceError(error)) return unavailable("Temporal");
+  log.error({ err: error }, "a request failed");
+  return new Problem(500, "An internal error stopped the request. The server's log has the cause.");
+}
+
+/** RFC 9457, or Connect's form for a caller of FeedService. */
+export function problemResponse(c: Context, { status, message, members }: Problem): Response {
+  if (status === 401) c.header("WWW-Authenticate", "Bearer");
+  if (status === 503) c.header("Retry-After", "5");
+  if (c.req.path.startsWith(RPC_PREFIX)) return c.json({ code: RPC_CODES[status], message }, status);
+  const problem = { type: "about:blank", title: STATUS_CODES[status], status, detail: message, ...members };
+  return c.body(JSON.stringify(problem), status, { "Content-Type": "application/problem+json" });
+}

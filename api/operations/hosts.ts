@@ -1,0 +1,46 @@
+import { nudgeHosts, nudgeWebhooks } from "../../activities/wake.ts";
+import { recordEvents } from "../../entities/delivery.ts";
+import { type Host, updateHost } from "../../entities/host.ts";
+import { findHostView, type HostView } from "../../entities/host-view.ts";
+import { type Db, query } from "../../entities/sql.ts";
+import { transaction } from "../../entities/transaction.ts";
+import { groupOf } from "../../policy/host-key.ts";
+import type { ApiContext } from "../context.ts";
+import { notFound } from "../http/problem.ts";
+
+type HostEdit = Partial<Pick<Host, "pausedUntil" | "minDelaySeconds" | "learnedDelaySeconds">>;
+
+/** A name that a wildcard override covers stands for its group. */
+export function hostOf({ settings }: ApiContext, name: string): string {
+  return groupOf(name, settings.source.hostOverrides);
+}
+
+export async function findHost(context: ApiContext, name: string, db: Db = context.db): Promise<HostView> {
+  const host = await findHostView(db, hostOf(context, name), context.settings);
+  if (host === null) throw notFound("host", name);
+  return host;
+}
+
+export async function editHost(context: ApiContext, name: string, edit: HostEdit): Promise<HostView> {
+  const { data, webhookIds } = await transaction(context.db, async (tx) => {
+    const pauseReason = edit.pausedUntil && "an operator paused the host";
+    await query(tx, updateHost(hostOf(context, name), { ...edit, pauseReason, attendedUntil: null }));
+    const data = await findHost(context, name, tx);
+    const events =
+      edit.pausedUntil && data.pausedUntil
+        ? [{ type: "host.paused" as const, data, about: { host: data.host } }]
+        : [];
+    return { data, webhookIds: await recordEvents(tx, events, new Date()) };
+  });
+  await Promise.all([wakeAfterEdit(context, [data.host]), nudgeWebhooks(context, webhookIds)]);
+  return data;
+}
+
+/** Cuts short the sleep of actors whose wait an edit may have changed. */
+export function wakeAfterEdit(context: ApiContext, hosts: string[]): Promise<void> {
+  return nudgeHosts(
+    context,
+    hosts.map((host) => ({ host, lane: "scheduled" })),
+    "schedule",
+  );
+}

@@ -1,0 +1,95 @@
+import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type Podcast, PodcastEntity } from "../entities/podcast.ts";
+import { type Effective, effectivePodcast, type PodcastOverrides } from "../policy/overrides.ts";
+import type { ApiContext } from "./context.ts";
+import { DELETED, gives, PROBLEMS, router, takes } from "./http/routing.ts";
+import { createPodcast, deletePodcast, editPodcast, findPodcast } from "./operations/podcasts.ts";
+import { idParams, pageOf, paging } from "./schemas/fields.ts";
+import { newPodcastSchema, podcastEditSchema, podcastSchema } from "./schemas/podcast.ts";
+
+const all = { path: "/podcasts", tags: ["Podcasts"] };
+const one = { ...all, path: "/podcasts/{id}" } as const;
+const found = { 200: gives(podcastSchema, "The podcast."), ...PROBLEMS };
+
+export function podcastRoutes(context: ApiContext): OpenAPIHono {
+  const app = router();
+  const view = (podcast: Podcast): Podcast & { effective: Effective<PodcastOverrides> } => ({
+    ...podcast,
+    effective: effectivePodcast(podcast, context.settings),
+  });
+
+  app.openapi(
+    createRoute({
+      ...all,
+      method: "post",
+      summary: "Create a podcast",
+      request: { body: takes(newPodcastSchema) },
+      responses: { 201: gives(podcastSchema, "The podcast."), ...PROBLEMS },
+    }),
+    async (c) => {
+      const podcast = await createPodcast(context, c.req.valid("json"));
+      return c.json(view(podcast), 201, { Location: `/podcasts/${podcast.id}` });
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      ...all,
+      method: "get",
+      summary: "List podcasts",
+      request: { query: z.strictObject(paging) },
+      responses: { 200: gives(pageOf(podcastSchema), "Oldest first."), ...PROBLEMS },
+    }),
+    async (c) => {
+      const page = await context.cursors.page(
+        "podcasts",
+        c.req.valid("query"),
+        ({ id }: Podcast) => id,
+        async (after, limit) => {
+          const where = after === null ? {} : { id: { $gt: after } };
+          return (await context.db
+            .fork()
+            .find(PodcastEntity, where, { orderBy: { id: "asc" }, limit })) as Podcast[];
+        },
+      );
+      return c.json({ ...page, items: page.items.map(view) }, 200);
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      ...one,
+      method: "get",
+      summary: "Get a podcast",
+      request: { params: idParams },
+      responses: found,
+    }),
+    async (c) => c.json(view(await findPodcast(context.db, c.req.valid("param").id)), 200),
+  );
+
+  app.openapi(
+    createRoute({
+      ...one,
+      method: "patch",
+      summary: "Edit a podcast",
+      request: { params: idParams, body: takes(podcastEditSchema) },
+      responses: found,
+    }),
+    async (c) => c.json(view(await editPodcast(context, c.req.valid("param").id, c.req.valid("json"))), 200),
+  );
+
+  app.openapi(
+    createRoute({
+      ...one,
+      method: "delete",
+      summary: "Delete a podcast, with its sources, articles, digests and webhooks",
+      request: { params: idParams },
+      responses: DELETED,
+    }),
+    async (c) => {
+      await deletePodcast(context, c.req.valid("param").id);
+      return c.body(null, 204);
+    },
+  );
+  return app;
+}

@@ -1,0 +1,68 @@
+import { z } from "@hono/zod-openapi";
+import { readHostName } from "../../policy/host-key.ts";
+import { readTypedUrl } from "../../policy/typed-url.ts";
+
+export const MAX_INT32 = 2 ** 31 - 1;
+
+export const id = z.guid({ error: "expected a UUID" }).toLowerCase();
+export const idParams = z.object({ id });
+
+/** A time in a reply. */
+export const time = z.iso.datetime();
+
+/** A time in a request. In a query string, the + of a zone offset has become a space. */
+export const givenTime = z
+  .string()
+  .transform((given) => given.trim().replace(/ (\d\d:\d\d)$/, "+$1"))
+  .refine(
+    (given) =>
+      z.union([z.iso.datetime({ offset: true }), z.iso.date()]).safeParse(given).success && given >= "0100",
+    {
+      error: "expected an ISO 8601 time with a zone, such as 2026-01-31T08:00:00Z",
+    },
+  )
+  .transform((given) => new Date(given));
+
+/** PostgreSQL cannot store a NUL or half of a surrogate pair. */
+export function text(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .max(maxLength)
+    .refine((given) => given.isWellFormed() && !given.includes("\0"), {
+      error: "holds a NUL or a broken character",
+    });
+}
+
+export const tag = text(1000).min(1);
+export const override = z.int32().nullable();
+export const seconds = z.number().min(0).max(MAX_INT32);
+
+export const flag = z.enum(["true", "false"]).transform((given) => given === "true");
+
+export const hostName = z.string().transform((given, context) => {
+  const host = readHostName(given);
+  if (host === null) context.addIssue({ code: "custom", message: "is not a host name" });
+  return host ?? z.NEVER;
+});
+
+export const typedUrl = z.string().transform((given, context) => {
+  const read = readTypedUrl(given);
+  if (read.kind === "url") return { url: read.url, authorization: read.authorization };
+  context.addIssue({ code: "custom", message: read.reason });
+  return z.NEVER;
+});
+
+export const DEFAULT_LIMIT = 100;
+export const MAX_LIMIT = 1000;
+
+export const paging = {
+  limit: z.coerce.number<number | string>().int().min(1).max(MAX_LIMIT).default(DEFAULT_LIMIT),
+  cursor: z.string().optional().describe("The nextCursor of the page before."),
+};
+
+export function pageOf<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; nextCursor: z.ZodNullable<z.ZodString> }> {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}

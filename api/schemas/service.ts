@@ -1,0 +1,46 @@
+import { z } from "@hono/zod-openapi";
+import { time } from "./fields.ts";
+
+export const cleanupSchema = z
+  .object({
+    startedAt: time.nullable(),
+    finishedAt: time.nullable(),
+    deleted: z
+      .object({ articles: z.int(), tombstones: z.int(), deletions: z.int(), hosts: z.int() })
+      .nullable(),
+  })
+  .openapi("Cleanup");
+
+const state = z.enum(["ok", "down"]);
+
+export const readinessSchema = z
+  .object({
+    ready: z.boolean(),
+    checks: z.object({ database: state, temporal: state, worker: state.optional() }),
+  })
+  .openapi("Readiness");
+
+export const statusSchema = z
+  .object({
+    version: z.string(),
+    sources: z.int(),
+    disabled: z.int(),
+    failing: z.int(),
+    due: z.int(),
+    oldestDueAt: time.nullable(),
+    queued: z.int(),
+    hosts: z.int(),
+    pausedHosts: z.int(),
+    webhookBacklog: z.int(),
+    temporalUiUrl: z.string(),
+    scheduler: z
+      .object({
+        paused: z.boolean(),
+        tickSeconds: z.number().nullable(),
+        lastTickAt: time.nullable(),
+        workers: z.int(),
+      })
+      .nullable()
+      .describe("Null if Temporal does not answer, or no worker has installed the schedule."),
+  })
+  .openapi("Status");

@@ -1,0 +1,60 @@
+import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
+import type { Client } from "@temporalio/client";
+import { VERSION } from "../config/package.ts";
+import { countBacklogs, countSources } from "../entities/totals.ts";
+import { SCHEDULER_ID, TASK_QUEUES } from "../workflows/protocol.ts";
+import type { ApiContext } from "./context.ts";
+import { gives, PROBLEMS, router } from "./http/routing.ts";
+import { statusSchema } from "./schemas/service.ts";
+
+const DEADLINE_MS = 2500;
+/** A worker's long poll lasts a minute, and Temporal remembers a poller for five. */
+const WORKER_SEEN_SECONDS = 90;
+
+interface SchedulerStatus {
+  paused: boolean;
+  tickSeconds: number | null;
+  lastTickAt: Date | null;
+  workers: number;
+}
+
+export function statusRoutes({ db, temporal, settings }: ApiContext): OpenAPIHono {
+  const app = router();
+  app.openapi(
+    createRoute({
+      method: "get",
+      path: "/status",
+      tags: ["Service"],
+      summary: "The installation at a glance",
+      responses: { 200: gives(statusSchema, "Totals, backlogs and the scheduler's state."), ...PROBLEMS },
+    }),
+    async (c) => {
+      const [sources, backlogs, scheduler] = await Promise.all([
+        countSources(db),
+        countBacklogs(db),
+        temporal.withDeadline(Date.now() + DEADLINE_MS, () => schedulerStatus(temporal)).catch(() => null),
+      ]);
+      return c.json(
+        { version: VERSION, ...sources, ...backlogs, temporalUiUrl: settings.temporal.uiUrl, scheduler },
+        200,
+      );
+    },
+  );
+  return app;
+}
+
+async function schedulerStatus(temporal: Client): Promise<SchedulerStatus> {
+  const { state, spec, info } = await temporal.schedule.getHandle(SCHEDULER_ID).describe();
+  const { pollers } = await temporal.workflowService.describeTaskQueue({
+    namespace: temporal.options.namespace,
+    taskQueue: { name: TASK_QUEUES.main },
+  });
+  const seenSince = Date.now() / 1000 - WORKER_SEEN_SECONDS;
+  const everyMs = spec.intervals?.[0]?.every;
+  return {
+    paused: state.paused,
+    tickSeconds: everyMs === undefined ? null : everyMs / 1000,
+    lastTickAt: info.recentActions.at(-1)?.takenAt ?? null,
+    workers: pollers.filter(({ lastAccessTime }) => Number(lastAccessTime?.seconds) > seenSince).length,
+  };
+}
