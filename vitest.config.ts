@@ -1,5 +1,13 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/global-setup.ts",
+    // Most tests wait on delays rather than compute, and each service file runs a Pollite of its own.
+    maxWorkers: 3,
+    maxConcurrency: 12,
+    testTimeout: 150_000,
+    hookTimeout: 120_000,
+  },
 });

@@ -1,0 +1,15 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { findTemporalCli } from "../../cli/embedded/temporal-cli.ts";
+
+/** Finds the Temporal CLI once, and makes a folder for what the test files share. */
+export default async function setup() {
+  process.env.TEMPORAL_CLI = await findTemporalCli({
+    configured: process.env.TEMPORAL_CLI || null,
+    say: console.log,
+  });
+  const scratch = await mkdtemp(join(tmpdir(), "pollite-"));
+  process.env.TEST_SCRATCH = scratch;
+  return () => rm(scratch, { recursive: true, force: true });
+}
