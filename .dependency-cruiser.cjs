@@ -32,7 +32,7 @@ module.exports = {
       name: "no-io-in-pure-code",
       severity: "error",
       from: { path: "^(policy|parse|workflows)/" },
-      to: { dependencyTypes: ["core"], pathNot: "^(node:)?(crypto|buffer|url)$" },
+      to: { dependencyTypes: ["core"], pathNot: "^(node:)?(crypto|buffer|url|module)$" },
     },
     {
       name: "workflows-bundle-only-temporal",
