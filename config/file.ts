@@ -31,12 +31,14 @@ function locate(configured: string | undefined, cwd: string): string {
 
 function readYaml(path: string): unknown {
   try {
-    return parse(legacyHookDecode(readFileSync(path), "utf-8"), { merge: true });
+    const text = legacyHookDecode(readFileSync(path), "utf-8");
+    // People write a wildcard host without quotes, which YAML would take for an alias.
+    return parse(text.replace(/^( +)(\*\.[^\s:]+):/gm, '$1"$2":'), { merge: true, logLevel: "error" });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    const hint = /alias/i.test(message) ? ' (a key such as "*.example.com" needs quotes)' : "";
-    const cause = code === "ENOENT" ? "there is no such file (see CONFIG_FILE)" : message + hint;
-    throw new SettingsError([`${path}: ${cause}`]);
+    throw new SettingsError([
+      `${path}: ${code === "ENOENT" ? "there is no such file (see CONFIG_FILE)" : message}`,
+    ]);
   }
 }
 
