@@ -1,0 +1,52 @@
+import { sleep } from "../../support/eventually.ts";
+import { pollsOf } from "../check/poll-record.ts";
+import { checkAllPoll, checkRecovers, checkResumes } from "../check/recovery.ts";
+import type { Fault } from "../plan.ts";
+import type { Scene } from "../scene.ts";
+import type { Cluster } from "../stage/cluster.ts";
+
+export async function killWorker(scene: Scene, cluster: Cluster, { kind }: Fault) {
+  const struck = await scene.web.midPoll((worker) => cluster.process(worker).stop("SIGKILL"));
+  await struck.result;
+  await Promise.all([checkRecovers(scene, kind, struck, struck.at), cluster.launch(struck.worker)]);
+}
+
+export async function stopWorker(scene: Scene, cluster: Cluster, { kind }: Fault) {
+  const { web, users, findings } = scene;
+  const struck = await web.midPoll((worker) => ({
+    time: Date.now(),
+    exited: cluster.process(worker).stop(),
+  }));
+  const { time, exited } = struck.result;
+  const code = await exited;
+  findings.time("a worker exits after SIGTERM", performance.now() - struck.at);
+  findings.expect("SIGTERM ends a worker with 0", code === 0, `it exited with ${code}`);
+
+  const finished = (await pollsOf(users.api, struck.feed.name)).some(
+    ({ startedAt, durationMs, outcome }) =>
+      outcome === "ok" && Date.parse(startedAt) <= time && time <= Date.parse(startedAt) + durationMs,
+  );
+  findings.expect("SIGTERM lets the poll in flight finish", finished, `no such poll of ${struck.feed.name}`);
+  await Promise.all([checkRecovers(scene, kind, struck, struck.at), cluster.launch(struck.worker)]);
+}
+
+/** Thaws the worker only when another has taken its host over, so that it wakes up with a stale result. */
+export async function freezeWorker(scene: Scene, cluster: Cluster, { kind }: Fault, leaseMs: number) {
+  const struck = await scene.web.midPoll((worker) => cluster.process(worker).child.kill("SIGSTOP"));
+  await Promise.all([checkResumes(scene, kind, struck, struck.at), sleep(leaseMs + 500)]);
+  cluster.process(struck.worker).child.kill("SIGCONT");
+  await checkAllPoll(scene, kind, performance.now());
+}
+
+/** Thaws the worker after its fetch has timed out, but while its lease still holds. */
+export async function stallWorker(
+  scene: Scene,
+  cluster: Cluster,
+  { kind, random }: Fault,
+  timeoutMs: number,
+) {
+  const struck = await scene.web.midPoll((worker) => cluster.process(worker).child.kill("SIGSTOP"));
+  await sleep(timeoutMs + random.between(0, 3000));
+  cluster.process(struck.worker).child.kill("SIGCONT");
+  await checkRecovers(scene, kind, struck, performance.now());
+}

@@ -1,0 +1,57 @@
+import type { Api } from "../support/api.ts";
+import { sleep } from "../support/eventually.ts";
+import { checkArticles } from "./check/articles.ts";
+import type { Findings } from "./check/findings.ts";
+import { checkPoliteness } from "./check/politeness.ts";
+import { PollRecord } from "./check/poll-record.ts";
+import type { Fault } from "./plan.ts";
+import type { Random } from "./random.ts";
+import { Users } from "./world/users.ts";
+import type { Web } from "./world/web.ts";
+
+/** Long enough for the first creates to be done, so that there are sources to refresh. */
+const WARM_UP_MS = 3000;
+/** No step is meant to take this long. It ends a run in which one hangs. */
+const STEP_LIMIT_MS = 300_000;
+
+export interface Scene {
+  web: Web;
+  users: Users;
+  findings: Findings;
+}
+
+export function bounded<Result>(what: string, step: Promise<Result>) {
+  const limit = sleep(STEP_LIMIT_MS, null, { ref: false }).then(() => {
+    throw new Error(`${what} did not end within ${STEP_LIMIT_MS / 1000} s`);
+  });
+  return Promise.race([step, limit]);
+}
+
+/** Injects the faults one after another under steady use, then checks the whole run. */
+export async function play(
+  { api, web, findings, random }: { api: Api; web: Web; findings: Findings; random: Random },
+  faults: Fault[],
+  inject: (scene: Scene, fault: Fault) => Promise<void>,
+) {
+  const users = new Users(api, web, random.fork("users"));
+  const scene = { web, users, findings };
+  const polls = new PollRecord(api, web);
+  await bounded("adding the sources", users.start());
+  await sleep(WARM_UP_MS);
+
+  for (const fault of faults) {
+    await sleep(fault.random.between(0, 1000));
+    const name = `fault ${fault.number}, ${fault.kind}${fault.harsh ? " (harsh round)" : ""}`;
+    console.log(`${new Date().toISOString()}  ${name}`);
+    await bounded(
+      name,
+      inject(scene, fault).then(() => polls.read()),
+    );
+  }
+
+  await bounded("the last requests", users.stop());
+  await bounded("reading the articles", checkArticles(findings, web, users));
+  await bounded("reading the polls", polls.check(findings));
+  checkPoliteness(findings, web.hosts);
+  return scene;
+}

@@ -1,0 +1,60 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { Connection } from "@temporalio/client";
+import { devServerArgs, devServerEnv } from "../../../cli/embedded/temporal-flags.ts";
+import { eventually } from "../../support/eventually.ts";
+import type { Janitor } from "./janitor.ts";
+
+/** A Temporal dev server of the suite's own, with its state in a file. */
+export class Temporal {
+  readonly address: string;
+  output = "";
+  private readonly folder: string;
+  private server!: ChildProcess;
+  private exited: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly janitor: Janitor,
+    private readonly port: number,
+  ) {
+    this.address = `127.0.0.1:${port}`;
+    this.folder = join(janitor.folder, "temporal");
+  }
+
+  async start() {
+    await mkdir(this.folder, { recursive: true });
+    const flags = [`--port=${this.port}`, `--db-filename=${join(this.folder, "temporal.db")}`];
+    this.server = spawn(
+      process.env.TEMPORAL_CLI as string,
+      ["server", "start-dev", "--ip=127.0.0.1", "--headless", ...flags, ...devServerArgs],
+      { env: devServerEnv(process.env), stdio: ["ignore", "ignore", "pipe"] },
+    );
+    this.server.stderr?.on("data", (text) => {
+      this.output += text;
+    });
+    this.exited = once(this.janitor.watch(this.server), "exit");
+    await eventually(async () => {
+      const connection = await Connection.connect({ address: this.address, connectTimeout: 500 });
+      await connection.workflowService
+        .describeNamespace({ namespace: "default" })
+        .finally(() => connection.close());
+    });
+  }
+
+  kill() {
+    this.server?.kill("SIGKILL");
+    return this.exited;
+  }
+
+  /** Gives the function that thaws it. */
+  freeze() {
+    this.server.kill("SIGSTOP");
+    return () => void this.server.kill("SIGCONT");
+  }
+
+  wipe() {
+    return rm(this.folder, { recursive: true });
+  }
+}

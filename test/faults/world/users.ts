@@ -1,0 +1,107 @@
+import type { Api } from "../../support/api.ts";
+import { sleep } from "../../support/eventually.ts";
+import type { Random } from "../random.ts";
+import type { Feed } from "./feed.ts";
+import type { Web } from "./web.ts";
+
+const SCHEDULED = { fetchNow: false, pollIntervalMinutes: 0.1 };
+/** No scheduled poll can then stand in for a request that was dropped. */
+const ON_REQUEST_ONLY = { pollIntervalMinutes: 1e9 };
+const STEP_MS = 1000;
+
+/** A create or refresh that the API took on. It is carried out once the article `title` is stored. */
+export interface Accepted {
+  kind: "create" | "refresh";
+  feed: Feed;
+  title: string;
+}
+
+/** What goes on throughout: feeds gain articles, and sources are created and refreshed. */
+export class Users {
+  readonly scheduled: Feed[] = [];
+  readonly accepted: Accepted[] = [];
+  /** The status of every create and refresh. Null where no reply came. */
+  readonly statuses: (number | null)[] = [];
+  /** A source is refreshed only when it owes nothing, or a later refresh would hide a lost one. */
+  private readonly idle = new Map<Feed, string>();
+  private readonly owing = new Map<Accepted, string>();
+  private readonly calls: Promise<unknown>[] = [];
+  private active = true;
+
+  constructor(
+    readonly api: Api,
+    private readonly web: Web,
+    private readonly random: Random,
+  ) {}
+
+  async start() {
+    for (const [index, host] of this.web.hosts.entries()) {
+      for (const feed of [this.web.addFeed(host), this.web.addFeed(host, [302, 307, 301][index % 3])]) {
+        await this.api.addSource(feed.url, { ...SCHEDULED, tags: [feed.name] });
+        this.scheduled.push(feed);
+      }
+    }
+    this.calls.push(this.act(), this.notice());
+  }
+
+  async stop() {
+    this.active = false;
+    await Promise.all(this.calls);
+  }
+
+  async isStored(feed: Feed, title: string) {
+    return (await this.api.all(`/articles?tag=${feed.name}`)).some((article) => article.title === title);
+  }
+
+  async create() {
+    const { random, web } = this;
+    const feed = web.addFeed(
+      random.pick(web.hosts),
+      random.pick([undefined, undefined, undefined, 302, 308]),
+    );
+    const reply = await this.post("/sources", { url: feed.url, tags: [feed.name], ...ON_REQUEST_ONLY });
+    if (reply?.status === 201) this.owe({ kind: "create", feed, title: feed.title(1) }, reply.body.id);
+    return reply;
+  }
+
+  async refresh() {
+    const chosen = this.random.shuffled([...this.idle]).slice(0, this.random.pick([1, 2]));
+    if (chosen.length === 0) return;
+    const titles = chosen.map(([feed]) => feed.publish());
+    for (const [feed] of chosen) this.idle.delete(feed);
+    const reply = await this.post("/sources/refresh", { ids: chosen.map(([, id]) => id) });
+    for (const [index, [feed, id]] of chosen.entries()) {
+      if (reply?.status === 202) this.owe({ kind: "refresh", feed, title: titles[index] }, id);
+      else this.idle.set(feed, id);
+    }
+  }
+
+  private async act() {
+    for (let step = 0; this.active; step++, await sleep(STEP_MS)) {
+      this.random.pick(this.scheduled).publish();
+      this.calls.push(step % 3 === 0 ? this.create() : this.refresh());
+    }
+  }
+
+  private async notice() {
+    for (; this.active; await sleep(STEP_MS)) {
+      for (const [request, id] of [...this.owing]) {
+        const { feed, title } = request;
+        if (feed.served < feed.published || !(await this.isStored(feed, title).catch(() => false))) continue;
+        this.owing.delete(request);
+        this.idle.set(feed, id);
+      }
+    }
+  }
+
+  private owe(request: Accepted, sourceId: string) {
+    this.accepted.push(request);
+    this.owing.set(request, sourceId);
+  }
+
+  private async post(path: string, body: object) {
+    const reply = await this.api.request("POST", path, body).catch(() => null);
+    this.statuses.push(reply?.status ?? null);
+    return reply;
+  }
+}

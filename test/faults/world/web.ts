@@ -1,0 +1,87 @@
+import { type Publisher, Publishers, type SeenRequest } from "../../support/publishers.ts";
+import type { Random } from "../random.ts";
+import { Feed, VALIDATORS } from "./feed.ts";
+
+/** A reply that a fault is to interrupt comes this late, which is well inside any fetch timeout. */
+const HOLD_MS = 800;
+
+export interface Host {
+  publisher: Publisher;
+  delaySeconds: number;
+}
+
+/** The poll that a fault struck. */
+export interface Struck<Result> {
+  feed: Feed;
+  /** An article that the interrupted reply was the first to carry. */
+  title: string;
+  worker: string;
+  at: number;
+  result: Result;
+}
+
+export function workerOf({ headers }: SeenRequest) {
+  return /worker-\d/.exec(headers["user-agent"] ?? "")?.[0] ?? "embedded";
+}
+
+/** The hosts that Pollite polls. */
+export class Web {
+  readonly hosts: Host[] = [];
+  readonly feeds: Feed[] = [];
+  private readonly publishers = new Publishers();
+  private trap: ((feed: Feed, request: SeenRequest) => void) | null = null;
+
+  constructor(private readonly random: Random) {}
+
+  async open(delaysSeconds: number[]) {
+    for (const delaySeconds of delaysSeconds)
+      this.hosts.push({ publisher: await this.publishers.host(), delaySeconds });
+    return this;
+  }
+
+  get hostOverrides() {
+    return Object.fromEntries(
+      this.hosts.map(({ publisher, delaySeconds }) => [
+        publisher.address,
+        { "poll-delay-seconds": delaySeconds },
+      ]),
+    );
+  }
+
+  /** With `redirect`, the feed's URL is at another host, which answers with that status. */
+  addFeed(host: Host, redirect?: number) {
+    const name = `feed-${this.feeds.length + 1}`;
+    const random = this.random.fork(name);
+    const feed = new Feed(name, random.pick(VALIDATORS), random.pick([0, 3]));
+    this.feeds.push(feed);
+    feed.url = host.publisher.serve(`/${name}`, (request) => {
+      const { trap } = this;
+      this.trap = null;
+      trap?.(feed, request);
+      return { ...feed.reply(request.headers), delayMs: trap ? HOLD_MS : random.between(10, 200) };
+    });
+    if (redirect !== undefined) {
+      const { publisher } = random.pick(this.hosts.filter((other) => other !== host));
+      feed.url = publisher.serve(`/${name}`, {
+        status: redirect,
+        headers: { Location: feed.url },
+        delayMs: 20,
+      });
+    }
+    return feed;
+  }
+
+  /** Runs `strike` when the next request for a feed has arrived, and before it is answered. */
+  midPoll<Result>(strike: (worker: string) => Result) {
+    return new Promise<Struck<Result>>((resolve) => {
+      this.trap = (feed, request) => {
+        const worker = workerOf(request);
+        resolve({ feed, title: feed.publish(), worker, result: strike(worker), at: performance.now() });
+      };
+    });
+  }
+
+  requestsSince(time: number, { publisher }: Host) {
+    return publisher.requests.filter(({ startedAt }) => startedAt > time);
+  }
+}
