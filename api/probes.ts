@@ -21,9 +21,7 @@ export function createProbes(services: Services, registry: Registry, worker: Wor
   const checks: Probes["checks"] = {
     // The embedded database is a thread of this process, which ends with it.
     database: shared(async () => url === null || probeDatabase(url)),
-    temporal: shared(() =>
-      temporal.withDeadline(Date.now() + DEADLINE_MS, () => temporal.workflowService.getSystemInfo({})),
-    ),
+    temporal: shared(() => probeTemporal(temporal)),
   };
   if (worker !== null)
     checks.worker = () => (worker.isRunning() ? Promise.resolve() : Promise.reject(new Error("stopped")));
@@ -40,6 +38,14 @@ export function createProbes(services: Services, registry: Registry, worker: Wor
       return (await Promise.all([registry.metrics(), backlogs, worker?.metrics() ?? ""])).join("\n");
     },
   };
+}
+
+/** The client's pauses between retries take no notice of the deadline, and may pass it by seconds. */
+function probeTemporal(temporal: Services["temporal"]): Promise<unknown> {
+  return Promise.race([
+    temporal.withDeadline(Date.now() + DEADLINE_MS, () => temporal.workflowService.getSystemInfo({})),
+    pause(DEADLINE_MS, null, { ref: false }).then(() => Promise.reject(new Error("no answer in time"))),
+  ]);
 }
 
 async function backlogMetrics({ db }: Services): Promise<string> {
