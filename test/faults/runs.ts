@@ -1,4 +1,5 @@
 import type { Findings } from "./check/findings.ts";
+import { checkSurvivors } from "./check/survivors.ts";
 import { killEmbedded } from "./inject/embedded.ts";
 import { proveCheckerCanFail, turnLeaseOff } from "./inject/lease-off.ts";
 import {
@@ -63,16 +64,10 @@ export async function runCluster({ options, janitor, findings, random, logs }: R
 
   await bounded("starting the cluster", cluster.start());
   if (options.withoutLease) await turnLeaseOff(cluster.postgres.url);
+  const failedWorkflows = new Set<string>();
   const scene = await play({ api: cluster.api, web, findings, random }, faults, async (scene, fault) => {
     await injectors[fault.kind as keyof typeof injectors](scene, cluster, fault);
-    const ended = [...cluster.running].filter(
-      ([, { child }]) => (child.exitCode ?? child.signalCode) !== null,
-    );
-    findings.expect(
-      "no process ends by itself",
-      ended.length === 0,
-      `${fault.kind}: ${ended.map(([name]) => name)}`,
-    );
+    await checkSurvivors(findings, cluster, fault.kind, failedWorkflows);
   });
   checkStatuses(scene);
   if (!options.withoutLease) await proveCheckerCanFail(scene, cluster.postgres.url);

@@ -4,11 +4,23 @@ import { checkAllPoll, checkRecovers, checkResumes } from "../check/recovery.ts"
 import type { Fault } from "../plan.ts";
 import type { Scene } from "../scene.ts";
 import type { Cluster } from "../stage/cluster.ts";
+import type { Struck } from "../world/web.ts";
 
-export async function killWorker(scene: Scene, cluster: Cluster, { kind }: Fault) {
+async function replace(scene: Scene, cluster: Cluster, kind: string, struck: Struck<unknown>) {
+  await Promise.all([
+    checkResumes(scene, kind, struck, struck.at),
+    cluster.launch(struck.worker).then(() => checkAllPoll(scene, kind, performance.now())),
+  ]);
+}
+
+/** Mostly a refresh follows, which has the host's actor cancel an activity whose worker will never answer. */
+export async function killWorker(scene: Scene, cluster: Cluster, { kind, random }: Fault) {
+  const { api, scheduled } = scene.users;
   const struck = await scene.web.midPoll((worker) => cluster.process(worker).stop("SIGKILL"));
   await struck.result;
-  await Promise.all([checkRecovers(scene, kind, struck, struck.at), cluster.launch(struck.worker)]);
+  if (random.between(0, 3) < 2 && scheduled.includes(struck.feed))
+    await api.refresh((await api.all(`/sources?tag=${struck.feed.name}`)).map(({ id }) => id));
+  await replace(scene, cluster, kind, struck);
 }
 
 export async function stopWorker(scene: Scene, cluster: Cluster, { kind }: Fault) {
@@ -27,7 +39,7 @@ export async function stopWorker(scene: Scene, cluster: Cluster, { kind }: Fault
       outcome === "ok" && Date.parse(startedAt) <= time && time <= Date.parse(startedAt) + durationMs,
   );
   findings.expect("SIGTERM lets the poll in flight finish", finished, `no such poll of ${struck.feed.name}`);
-  await Promise.all([checkRecovers(scene, kind, struck, struck.at), cluster.launch(struck.worker)]);
+  await replace(scene, cluster, kind, struck);
 }
 
 /** Thaws the worker only when another has taken its host over, so that it wakes up with a stale result. */

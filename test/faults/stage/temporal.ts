@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { Connection } from "@temporalio/client";
+import { Client, Connection } from "@temporalio/client";
 import { devServerArgs, devServerEnv } from "../../../cli/embedded/temporal-flags.ts";
 import { eventually } from "../../support/eventually.ts";
 import type { Janitor } from "./janitor.ts";
@@ -41,6 +41,16 @@ export class Temporal {
         .describeNamespace({ namespace: "default" })
         .finally(() => connection.close());
     });
+  }
+
+  /** Each as its id and its run's. */
+  async failedWorkflows() {
+    const connection = await Connection.connect({ address: this.address });
+    const failed: string[] = [];
+    for await (const run of new Client({ connection }).workflow.list({ query: 'ExecutionStatus = "Failed"' }))
+      failed.push(`${run.workflowId} ${run.runId}`);
+    await connection.close();
+    return failed;
   }
 
   kill() {
