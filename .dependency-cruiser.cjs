@@ -8,7 +8,7 @@ const MAY_IMPORT = {
   client: [],
   config: ["policy", "fetch"],
   entities: ["policy", "migrations"],
-  digests: ["policy"],
+  digests: ["parse", "policy"],
   activities: ["entities", "fetch", "parse", "policy", "digests", "workflows"],
   worker: ["activities", "config", "entities", "fetch", "policy", "workflows"],
   api: ["activities", "config", "entities", "fetch", "parse", "policy", "workflows"],
@@ -31,7 +31,7 @@ module.exports = {
     {
       name: "no-io-in-pure-code",
       severity: "error",
-      from: { path: "^(policy|parse|workflows)/" },
+      from: { path: "^(policy|parse|digests|workflows)/" },
       to: { dependencyTypes: ["core"], pathNot: "^(node:)?(crypto|buffer|url|module)$" },
     },
     {

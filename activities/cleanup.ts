@@ -1,5 +1,6 @@
 import { deleteArticles } from "../entities/article-write.ts";
 import { DELETIONS_KEPT_DAYS, purgeDeletions } from "../entities/change.ts";
+import { DIGESTS_KEPT_DAYS, deleteOldDigests } from "../entities/digest.ts";
 import { deleteUnusedHosts } from "../entities/host.ts";
 import { PreviewEntity } from "../entities/preview.ts";
 import { expiredArticles } from "../entities/retention.ts";
@@ -27,9 +28,10 @@ export function deleteExpired(services: WorkerServices): Promise<{ deleted: Clea
     );
     const tombstones = await deleteUnlistedTombstones(db, daysAgo(UNLISTED_TOMBSTONE_DAYS), BATCH);
     const deletions = await purgeDeletions(db, daysAgo(DELETIONS_KEPT_DAYS), BATCH);
-    const more = Math.max(articles, tombstones, deletions) === BATCH;
+    const digests = await deleteOldDigests(db, daysAgo(DIGESTS_KEPT_DAYS), BATCH);
+    const more = Math.max(articles, tombstones, deletions, digests) === BATCH;
     const hosts = more ? 0 : await deleteUnusedHosts(db, daysAgo(UNUSED_HOST_DAYS));
-    return { deleted: { articles, tombstones, deletions, hosts }, more };
+    return { deleted: { articles, tombstones, deletions, hosts, digests }, more };
   });
 }
 

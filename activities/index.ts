@@ -1,4 +1,6 @@
 import { deleteExpired, finishCleanup } from "./cleanup.ts";
+import { gatherArticles, openScheduledDigest } from "./digest/gather.ts";
+import { writeDigest } from "./digest/write.ts";
 import { pollHost } from "./host/poll-host.ts";
 import { findDueWork, wakeHosts, wakeRequestedHosts } from "./scheduler.ts";
 import { indexArticles } from "./search-index.ts";
@@ -14,6 +16,9 @@ const activities = {
   finishCleanup,
   indexArticles,
   deliverEvents,
+  openScheduledDigest,
+  gatherArticles,
+  writeDigest,
 };
 
 type WithoutServices<Activity> = Activity extends (

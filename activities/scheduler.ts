@@ -1,16 +1,23 @@
 import { webhooksWithWork } from "../entities/delivery.ts";
+import { pendingDigests } from "../entities/digest.ts";
 import { countSummoned, summonDueHosts } from "../entities/due-hosts.ts";
 import { hostsOfRequest } from "../entities/errand.ts";
 import { isIndexBehind } from "../entities/search-index.ts";
 import { scheduleNewSources } from "../entities/source-schedule.ts";
 import { transaction } from "../entities/transaction.ts";
 import { hostWorkflowId } from "../policy/workflow-id.ts";
-import { type HostInput, SEARCH_INDEX_ID, webhookWorkflowId } from "../workflows/protocol.ts";
+import {
+  digestWorkflowId,
+  type HostInput,
+  SEARCH_INDEX_ID,
+  webhookWorkflowId,
+} from "../workflows/protocol.ts";
 import type { Services } from "./services.ts";
 import { wakeHost } from "./wake.ts";
 
 const HOSTS_PER_PAGE = 100;
 const MAX_CHORES = 300;
+const MAX_DIGEST_CHORES = 100;
 
 /** A backlog stays in the rows, where it costs nothing, rather than as workflows that wait for a worker. */
 const MAX_UNSERVED_ACTORS = 400;
@@ -53,6 +60,9 @@ async function findChores({ db }: Services): Promise<Chore[]> {
   const chores: Chore[] = [];
   if (await isIndexBehind(db))
     chores.push({ type: "searchIndexWorkflow", workflowId: SEARCH_INDEX_ID, args: [] });
+  for (const id of await pendingDigests(db, MAX_DIGEST_CHORES)) {
+    chores.push({ type: "digestWorkflow", workflowId: digestWorkflowId(id), args: [id] });
+  }
   for (const id of await webhooksWithWork(db)) {
     chores.push({ type: "webhookWorkflow", workflowId: webhookWorkflowId(id), args: [id] });
   }

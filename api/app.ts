@@ -5,6 +5,7 @@ import { articleRoutes } from "./articles.ts";
 import { changeRoutes } from "./changes.ts";
 import { cleanupRoutes } from "./cleanup.ts";
 import type { ApiContext, Probes } from "./context.ts";
+import { digestRoutes } from "./digests.ts";
 import { serveDocs } from "./docs.ts";
 import { feedServiceRoutes } from "./feed-service/routes.ts";
 import { healthApp } from "./health.ts";
@@ -13,6 +14,7 @@ import { databaseWatch } from "./http/availability.ts";
 import { jsonBodies } from "./http/body.ts";
 import { Cursors } from "./http/cursors.ts";
 import { opmlRoutes } from "./opml.ts";
+import { podcastFeedRoutes } from "./podcast-feeds.ts";
 import { podcastRoutes } from "./podcasts.ts";
 import { pollRoutes } from "./polls.ts";
 import { previewRoutes } from "./preview.ts";
@@ -29,6 +31,8 @@ const RESOURCES = [
   changeRoutes,
   hostRoutes,
   podcastRoutes,
+  podcastFeedRoutes,
+  digestRoutes,
   webhookRoutes,
   cleanupRoutes,
   statusRoutes,

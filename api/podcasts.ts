@@ -1,11 +1,24 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import type { Context } from "hono";
 import { type Podcast, PodcastEntity } from "../entities/podcast.ts";
 import { type Effective, effectivePodcast, type PodcastOverrides } from "../policy/overrides.ts";
 import type { ApiContext } from "./context.ts";
+import { callerOrigin } from "./http/origin.ts";
 import { DELETED, gives, PROBLEMS, router, takes } from "./http/routing.ts";
-import { createPodcast, deletePodcast, editPodcast, findPodcast } from "./operations/podcasts.ts";
+import {
+  createPodcast,
+  deletePodcast,
+  editPodcast,
+  findPodcast,
+  rotateFeedToken,
+} from "./operations/podcasts.ts";
 import { idParams, pageOf, paging } from "./schemas/fields.ts";
 import { newPodcastSchema, podcastEditSchema, podcastSchema } from "./schemas/podcast.ts";
+
+interface PodcastView extends Podcast {
+  effective: Effective<PodcastOverrides>;
+  feedUrls: { atom: string; json: string };
+}
 
 const all = { path: "/podcasts", tags: ["Podcasts"] };
 const one = { ...all, path: "/podcasts/{id}" } as const;
@@ -13,10 +26,15 @@ const found = { 200: gives(podcastSchema, "The podcast."), ...PROBLEMS };
 
 export function podcastRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
-  const view = (podcast: Podcast): Podcast & { effective: Effective<PodcastOverrides> } => ({
-    ...podcast,
-    effective: effectivePodcast(podcast, context.settings),
-  });
+  const view = (c: Context, podcast: Podcast): PodcastView => {
+    const feedUrl = (format: string): string =>
+      `${callerOrigin(c)}/podcasts/${podcast.id}/feed.${format}?token=${podcast.feedToken}`;
+    return {
+      ...podcast,
+      effective: effectivePodcast(podcast, context.settings),
+      feedUrls: { atom: feedUrl("atom"), json: feedUrl("json") },
+    };
+  };
 
   app.openapi(
     createRoute({
@@ -28,7 +46,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
     }),
     async (c) => {
       const podcast = await createPodcast(context, c.req.valid("json"));
-      return c.json(view(podcast), 201, { Location: `/podcasts/${podcast.id}` });
+      return c.json(view(c, podcast), 201, { Location: `/podcasts/${podcast.id}` });
     },
   );
 
@@ -52,7 +70,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
             .find(PodcastEntity, where, { orderBy: { id: "asc" }, limit })) as Podcast[];
         },
       );
-      return c.json({ ...page, items: page.items.map(view) }, 200);
+      return c.json({ ...page, items: page.items.map((podcast) => view(c, podcast)) }, 200);
     },
   );
 
@@ -64,7 +82,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
       request: { params: idParams },
       responses: found,
     }),
-    async (c) => c.json(view(await findPodcast(context.db, c.req.valid("param").id)), 200),
+    async (c) => c.json(view(c, await findPodcast(context.db, c.req.valid("param").id)), 200),
   );
 
   app.openapi(
@@ -75,7 +93,20 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
       request: { params: idParams, body: takes(podcastEditSchema) },
       responses: found,
     }),
-    async (c) => c.json(view(await editPodcast(context, c.req.valid("param").id, c.req.valid("json"))), 200),
+    async (c) =>
+      c.json(view(c, await editPodcast(context, c.req.valid("param").id, c.req.valid("json"))), 200),
+  );
+
+  app.openapi(
+    createRoute({
+      ...all,
+      path: "/podcasts/{id}/feed-token",
+      method: "post",
+      summary: "Replace a podcast's feed token, which ends the subscriptions that use the old one",
+      request: { params: idParams },
+      responses: found,
+    }),
+    async (c) => c.json(view(c, await rotateFeedToken(context, c.req.valid("param").id)), 200),
   );
 
   app.openapi(

@@ -4,6 +4,8 @@ import pg from "pg";
 import { migrations } from "../migrations/index.ts";
 import { ArticleEntity } from "./article.ts";
 import { DeliveryEntity } from "./delivery.ts";
+import { DigestEntity } from "./digest.ts";
+import { ArticleClaimEntity } from "./digest-articles.ts";
 import { ErrandEntity } from "./errand.ts";
 import { HostEntity } from "./host.ts";
 import { PodcastEntity } from "./podcast.ts";
@@ -47,6 +49,8 @@ export function connectDatabase({ url, poolSize, embedded }: DatabaseOptions): P
       TombstoneEntity,
       WebhookEntity,
       DeliveryEntity,
+      DigestEntity,
+      ArticleClaimEntity,
     ],
     // The driver reads the URL, `sslmode` and all, and it wins over this name, which the ORM demands.
     dbName: "pollite",

@@ -7,6 +7,7 @@ export interface CleanupCounts {
   tombstones: number;
   deletions: number;
   hosts: number;
+  digests: number;
 }
 
 export interface CleanupRun {

@@ -3,6 +3,7 @@ import { Polling } from "./001-polling.ts";
 import { Overrides } from "./002-overrides.ts";
 import { ChangesAndSearch } from "./003-changes-and-search.ts";
 import { Webhooks } from "./004-webhooks.ts";
+import { Digests } from "./005-digests.ts";
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -10,4 +11,5 @@ export const migrations: MigrationObject[] = [
   { name: "002-overrides", class: Overrides },
   { name: "003-changes-and-search", class: ChangesAndSearch },
   { name: "004-webhooks", class: Webhooks },
+  { name: "005-digests", class: Digests },
 ];

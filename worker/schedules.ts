@@ -5,17 +5,18 @@ import {
   type ScheduleOptions,
   ScheduleOverlapPolicy,
 } from "@temporalio/client";
+import { reconcileSchedules } from "../activities/digest/schedule.ts";
 import type { Services } from "../activities/services.ts";
 import { forgetActors } from "../entities/host.ts";
 import { HOUR_MS } from "../policy/time.ts";
 import { SCHEDULER_ID, TASK_QUEUES } from "../workflows/protocol.ts";
 import { installSearchAttributes } from "./temporal-client.ts";
 
+const RECONCILE_MS = 10_000;
+
 /** Creates the schedules that are missing. `retime` also gives existing ones this process's intervals. */
-export async function installSchedules(
-  { temporal, settings, db }: Services,
-  { retime }: { retime: boolean },
-): Promise<void> {
+export async function installSchedules(services: Services, { retime }: { retime: boolean }): Promise<void> {
+  const { temporal, settings, db, log } = services;
   const schedules = [
     every(settings.schedulerTickMs, SCHEDULER_ID, "schedulerWorkflow", "5m"),
     every(HOUR_MS, "cleanup", "cleanupWorkflow", "50m"),
@@ -35,6 +36,10 @@ export async function installSchedules(
       await handle.update((previous) => ({ ...previous, spec: schedule.spec }));
     }
   }
+  // Polling need not wait for these, and the next check goes on from where this one stopped.
+  await temporal
+    .withDeadline(Date.now() + RECONCILE_MS, () => reconcileSchedules(services))
+    .catch((err) => log.warn({ err }, "could not bring the podcasts' schedules up to date"));
 }
 
 function every(ms: number, scheduleId: string, workflowType: string, timeout: "5m" | "50m"): ScheduleOptions {

@@ -18,7 +18,7 @@ interface Progress {
 export async function cleanupWorkflow(earlier?: Progress): Promise<CleanupCounts> {
   const { startedAt, deleted } = earlier ?? {
     startedAt: new Date().toISOString(),
-    deleted: { articles: 0, tombstones: 0, deletions: 0, hosts: 0 },
+    deleted: { articles: 0, tombstones: 0, deletions: 0, hosts: 0, digests: 0 },
   };
   while (!workflowInfo().continueAsNewSuggested) {
     const batch = await deleteExpired();

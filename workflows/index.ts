@@ -1,4 +1,5 @@
 export { cleanupWorkflow } from "./cleanup.ts";
+export { digestWorkflow, scheduledDigestWorkflow } from "./digest.ts";
 export { hostWorkflow } from "./host.ts";
 export { createFetchWorkflow, refreshWorkflow } from "./requests.ts";
 export { schedulerWorkflow } from "./scheduler.ts";

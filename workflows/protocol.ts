@@ -33,11 +33,21 @@ export interface PollRequest {
   requestId: string;
 }
 
+/** A firing of a podcast's schedule. */
+export interface ScheduledDigest {
+  podcastId: string;
+  scheduleId: string;
+}
+
 export const SCHEDULER_ID = "scheduler";
 export const SEARCH_INDEX_ID = "search-index";
 
 export function webhookWorkflowId(webhookId: string): string {
   return `webhook/${webhookId}`;
+}
+
+export function digestWorkflowId(digestId: string): string {
+  return `digest/${digestId}`;
 }
 
 /** How an actor is started, by the scheduler and by a request alike. */

@@ -5,6 +5,7 @@ import { Problem } from "./problem.ts";
 
 const HEALTH = /^\/(healthz|readyz)$/;
 const DOCS = /^\/(openapi\.json$|docs($|\/))/;
+const PODCAST_FEED = /^\/podcasts\/[^/]+\/feed\.(atom|json)$/;
 
 export function isLoopback(host: string): boolean {
   const name = host.toLowerCase().replace(/^\[|\]$|\.$/g, "");
@@ -22,11 +23,17 @@ export function isSameSecret(given: string, secret: string): boolean {
   return timingSafeEqual(digest(given), digest(secret));
 }
 
+/** The token of a request to read a podcast's feed. It is let past the API key, for that route to check. */
+export function feedTokenOf(c: Context): string | undefined {
+  const isRead = c.req.method === "GET" || c.req.method === "HEAD";
+  return isRead && PODCAST_FEED.test(c.req.path) ? c.req.query("token") : undefined;
+}
+
 export function access(apiKey: string | null): MiddlewareHandler {
   return (c, next) => {
     if (HEALTH.test(c.req.path)) return next();
     if (apiKey === null) refuseWebPages(c);
-    else if (!DOCS.test(c.req.path)) requireKey(c, apiKey);
+    else if (!DOCS.test(c.req.path) && feedTokenOf(c) === undefined) requireKey(c, apiKey);
     return next();
   };
 }

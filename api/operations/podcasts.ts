@@ -1,24 +1,16 @@
 import { LockMode } from "@mikro-orm/core";
 import { v7 as uuid } from "uuid";
-import { holdPodcast, type Podcast, PodcastEntity } from "../../entities/podcast.ts";
+import { holdPodcast, type Podcast, PodcastEntity, replaceFeedToken } from "../../entities/podcast.ts";
 import { forgetWhatWasRead, matching } from "../../entities/source.ts";
 import { deleteSources } from "../../entities/source-delete.ts";
-import type { Db } from "../../entities/sql.ts";
+import { type Db, insertRows, queryOne, sql } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
 import type { ApiContext } from "../context.ts";
 import { invalid, notFound } from "../http/problem.ts";
 import { wakeAfterEdit } from "./hosts.ts";
+import { checkTiming, followTiming } from "./podcast-timing.ts";
 
-type PodcastEdit = Partial<Omit<Podcast, "id" | "createdAt" | "updatedAt">>;
-
-const UNSET = {
-  topic: null,
-  language: null,
-  instructions: null,
-  maxArticleAgeDays: null,
-  targetWords: null,
-  maxLlmCostCents: null,
-};
+type PodcastEdit = Partial<Omit<Podcast, "id" | "feedToken" | "createdAt" | "updatedAt">>;
 
 export async function findPodcast(db: Db, id: string, lockMode?: LockMode): Promise<Podcast> {
   const podcast = await (db.isInTransaction() ? db : db.fork()).findOne(PodcastEntity, id, { lockMode });
@@ -33,31 +25,41 @@ export async function requirePodcast(tx: Db, id: string | null | undefined): Pro
 }
 
 export async function createPodcast(
-  { db }: ApiContext,
+  context: ApiContext,
   fields: PodcastEdit & { name: string },
 ): Promise<Podcast> {
-  const now = new Date();
-  const podcast = { id: uuid(), ...UNSET, ...fields, createdAt: now, updatedAt: now };
-  await db.fork().insert(PodcastEntity, podcast);
+  await checkTiming(context, fields);
+  const insert = insertRows("podcasts", [{ id: uuid(), ...fields }]);
+  const podcast = await queryOne<Podcast>(context.db, sql`${insert} returning *`);
+  await followTiming(context, null, podcast);
   return podcast;
 }
 
-export function editPodcast({ db }: ApiContext, id: string, edit: PodcastEdit): Promise<Podcast> {
-  return transaction(db, async (tx) => {
+export async function editPodcast(context: ApiContext, id: string, edit: PodcastEdit): Promise<Podcast> {
+  await checkTiming(context, edit);
+  const { before, after } = await transaction(context.db, async (tx) => {
     const podcast = await findPodcast(tx, id, LockMode.PESSIMISTIC_WRITE);
     if (edit.maxArticleAgeDays !== undefined && edit.maxArticleAgeDays !== podcast.maxArticleAgeDays) {
       await forgetWhatWasRead(tx, matching({ podcastId: id }));
     }
-    return Object.assign(podcast, edit, { updatedAt: new Date() });
+    return { before: { ...podcast }, after: Object.assign(podcast, edit, { updatedAt: new Date() }) };
   });
+  await followTiming(context, before, after);
+  return after;
+}
+
+export async function rotateFeedToken({ db }: ApiContext, id: string): Promise<Podcast> {
+  const podcast = await replaceFeedToken(db, id);
+  if (podcast === null) throw notFound("podcast", id);
+  return podcast;
 }
 
 export async function deletePodcast(context: ApiContext, id: string): Promise<void> {
-  const { hosts } = await transaction(context.db, async (tx) => {
-    await findPodcast(tx, id, LockMode.PESSIMISTIC_WRITE);
-    const deleted = await deleteSources(tx, { podcastId: id });
+  const { podcast, hosts } = await transaction(context.db, async (tx) => {
+    const podcast = await findPodcast(tx, id, LockMode.PESSIMISTIC_WRITE);
+    const { hosts } = await deleteSources(tx, { podcastId: id });
     await tx.nativeDelete(PodcastEntity, { id });
-    return deleted;
+    return { podcast, hosts };
   });
-  await wakeAfterEdit(context, hosts);
+  await Promise.all([wakeAfterEdit(context, hosts), followTiming(context, podcast, null)]);
 }

@@ -15,7 +15,7 @@ export const digestSchema = z
     consume: z.boolean(),
     writer: z.enum(["llm", "extractive"]).nullable(),
     text: z.string().nullable().describe("Markdown."),
-    articleIds: z.array(z.uuid()).describe("The articles that a completed digest was made from."),
+    articleIds: z.array(z.uuid()).describe("The articles that it took. None if it was skipped or failed."),
     costCents: z.number().describe("An LLM call whose reply is open or was lost counts at its most."),
     workflowUrl: z.string(),
     createdAt: time,

@@ -1,5 +1,15 @@
 import { z } from "@hono/zod-openapi";
+import { cronFault, isTimeZone } from "../../policy/cron.ts";
 import { override, text, time } from "./fields.ts";
+
+export const NOT_A_TIME_ZONE =
+  "expected a time zone as the tz database spells it, such as Europe/Berlin or UTC";
+
+const cron = text(500).superRefine((given, context) => {
+  const message = cronFault(given);
+  if (message !== null) context.addIssue({ code: "custom", message });
+});
+const timezone = text(100).refine(isTimeZone, { error: NOT_A_TIME_ZONE });
 
 const fields = z.strictObject({
   name: text(500).min(1),
@@ -9,6 +19,8 @@ const fields = z.strictObject({
   maxArticleAgeDays: override,
   targetWords: override,
   maxLlmCostCents: override,
+  cron: cron.nullable().describe("When to make a digest: five fields, or a shorthand such as @daily."),
+  timezone: timezone.nullable().describe("The zone of cron. UTC if null."),
 });
 
 export const newPodcastSchema = fields.partial().required({ name: true }).openapi("NewPodcast");
@@ -19,6 +31,8 @@ export const podcastSchema = z
     id: z.uuid(),
     ...fields.shape,
     effective: z.object({ maxArticleAgeDays: z.int(), targetWords: z.int(), maxLlmCostCents: z.int() }),
+    feedToken: z.string().describe("Reads this podcast's two feeds, and nothing else."),
+    feedUrls: z.object({ atom: z.string(), json: z.string() }).describe("With the token."),
     createdAt: time,
     updatedAt: time,
   })

@@ -6,7 +6,13 @@ export const cleanupSchema = z
     startedAt: time.nullable(),
     finishedAt: time.nullable(),
     deleted: z
-      .object({ articles: z.int(), tombstones: z.int(), deletions: z.int(), hosts: z.int() })
+      .object({
+        articles: z.int(),
+        tombstones: z.int(),
+        deletions: z.int(),
+        hosts: z.int(),
+        digests: z.int(),
+      })
       .nullable(),
   })
   .openapi("Cleanup");

@@ -1,0 +1,32 @@
+import { knowsTimeZone, moveSchedule } from "../../activities/digest/schedule.ts";
+import { nudge } from "../../activities/wake.ts";
+import type { PodcastTiming } from "../../entities/podcast.ts";
+import type { ApiContext } from "../context.ts";
+import { requireTemporal } from "../http/availability.ts";
+import { invalid } from "../http/problem.ts";
+import { NOT_A_TIME_ZONE } from "../schemas/podcast.ts";
+
+const DEADLINE_MS = 5000;
+
+/** Call it before anything is stored. Taking a timing away needs no Temporal: the rows stop its digests. */
+export async function checkTiming(
+  context: ApiContext,
+  { cron, timezone }: Partial<PodcastTiming>,
+): Promise<void> {
+  const { temporal } = context;
+  if (cron || timezone) await requireTemporal(context);
+  if (
+    timezone &&
+    !(await temporal.withDeadline(Date.now() + DEADLINE_MS, () => knowsTimeZone(temporal, timezone)))
+  )
+    throw invalid([{ field: "timezone", message: NOT_A_TIME_ZONE }]);
+}
+
+/** For a change that is already in the rows: if this fails, a worker's next check of the schedules makes it. */
+export function followTiming(
+  context: ApiContext,
+  before: PodcastTiming | null,
+  after: PodcastTiming | null,
+): Promise<void> {
+  return nudge(context, [after], () => moveSchedule(context.temporal, before, after));
+}

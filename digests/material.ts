@@ -1,0 +1,28 @@
+/** An article as a writer sees it. */
+export interface Excerpt {
+  id: string;
+  sourceId: string;
+  url: string | null;
+  title: string | null;
+  text: string;
+  /** The article goes on after `text`. */
+  isCut: boolean;
+  datedAt: Date;
+}
+
+/** All that a digest is written from. */
+export interface Material {
+  name: string;
+  topic: string | null;
+  language: string | null;
+  instructions: string | null;
+  targetWords: number;
+  articles: Excerpt[];
+}
+
+const MAX_CHARACTERS = 4_000_000;
+
+/** The more articles there are, the less of each is read, which bounds a digest's memory and time. */
+export function excerptLength(articles: number): number {
+  return Math.min(20_000, Math.max(400, Math.floor(MAX_CHARACTERS / articles)));
+}

@@ -1,0 +1,38 @@
+import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
+import { executeChild, ParentClosePolicy, proxyActivities, sleep, uuid4 } from "@temporalio/workflow";
+import type { DigestProgress } from "../activities/digest/write.ts";
+import type { Activities } from "../activities/index.ts";
+import { BRIEF, HEARTBEATING } from "./activity-options.ts";
+import { digestWorkflowId, type ScheduledDigest, TASK_QUEUES } from "./protocol.ts";
+
+const taskQueue = TASK_QUEUES.background;
+const { openScheduledDigest } = proxyActivities<Activities>({ ...BRIEF, taskQueue });
+const { gatherArticles, writeDigest } = proxyActivities<Activities>({ ...HEARTBEATING, taskQueue });
+
+/** Brings a digest that is in the rows to its end. Started again, it goes on from where the rows are. */
+export async function digestWorkflow(
+  digestId: string,
+): Promise<{ status: DigestProgress["status"]; articles: number }> {
+  const articles = await gatherArticles(digestId);
+  for (;;) {
+    const { status, retryMs } = await writeDigest(digestId);
+    if (status !== "pending") return { status, articles };
+    if (retryMs) await sleep(retryMs, { summary: "waiting to call the LLM again" });
+  }
+}
+
+/** One firing of a podcast's schedule. It lasts as long as its digest, so that the next cannot overlap. */
+export async function scheduledDigestWorkflow(firing: ScheduledDigest): Promise<void> {
+  const digestId = uuid4();
+  if (!(await openScheduledDigest(digestId, firing))) return;
+  try {
+    await executeChild(digestWorkflow, {
+      workflowId: digestWorkflowId(digestId),
+      args: [digestId],
+      parentClosePolicy: ParentClosePolicy.ABANDON,
+    });
+  } catch (error) {
+    // The scheduler's tick saw the row first.
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  }
+}
