@@ -1,0 +1,57 @@
+import type { z } from "zod";
+import type * as article from "../api/schemas/article.ts";
+import type * as digest from "../api/schemas/digest.ts";
+import type * as host from "../api/schemas/host.ts";
+import type * as opml from "../api/schemas/opml.ts";
+import type * as podcast from "../api/schemas/podcast.ts";
+import type * as poll from "../api/schemas/poll.ts";
+import type * as service from "../api/schemas/service.ts";
+import type * as source from "../api/schemas/source.ts";
+import type * as webhook from "../api/schemas/webhook.ts";
+
+/** From what the server has once it has read the text, so that a flag is a boolean and a time may be a Date. */
+type AsRead<Schema extends z.ZodType, Read = z.output<Schema>> = {
+  [Name in keyof Read]?: OrText<Read[Name]> | undefined;
+};
+type OrText<Value> = Value extends Date ? Date | string : Value;
+
+export type Article = z.output<typeof article.articleSchema>;
+export type ArticleQuery = AsRead<typeof article.articleQuerySchema>;
+export type ChangePage = z.output<typeof article.changePageSchema>;
+export type Change = ChangePage["items"][number];
+export type ChangeQuery = AsRead<typeof article.changeQuerySchema>;
+export type Preview = z.output<typeof article.previewSchema>;
+
+export type Digest = z.output<typeof digest.digestSchema>;
+export type NewDigest = z.input<typeof digest.newDigestSchema>;
+
+export type Host = z.output<typeof host.hostSchema>;
+export type HostEdit = AsRead<typeof host.hostEditSchema>;
+export type HostQuery = AsRead<typeof host.hostQuerySchema>;
+
+export type ExportQuery = AsRead<typeof opml.exportQuerySchema>;
+export type Import = z.output<typeof opml.importReplySchema>;
+export type ImportQuery = AsRead<typeof opml.importQuerySchema>;
+
+export type NewPodcast = z.input<typeof podcast.newPodcastSchema>;
+export type Podcast = z.output<typeof podcast.podcastSchema>;
+export type PodcastEdit = z.input<typeof podcast.podcastEditSchema>;
+
+export type Poll = z.output<typeof poll.pollSchema>;
+export type Refresh = z.output<typeof poll.refreshReplySchema>;
+
+export type Cleanup = z.output<typeof service.cleanupSchema>;
+export type Readiness = z.output<typeof service.readinessSchema>;
+export type Status = z.output<typeof service.statusSchema>;
+
+export type BulkEdit = z.input<typeof source.bulkEditSchema>;
+export type CreatedSource = z.output<typeof source.createdSourceSchema>;
+export type NewSource = z.input<typeof source.newSourceSchema>;
+export type Source = z.output<typeof source.sourceSchema>;
+export type SourceEdit = z.input<typeof source.sourceEditSchema>;
+export type SourceQuery = AsRead<typeof source.sourceQuerySchema>;
+
+export type CreatedWebhook = z.output<typeof webhook.createdWebhookSchema>;
+export type NewWebhook = z.input<typeof webhook.newWebhookSchema>;
+export type Webhook = z.output<typeof webhook.webhookSchema>;
+export type WebhookEdit = z.input<typeof webhook.webhookEditSchema>;
