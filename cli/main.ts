@@ -1,10 +1,24 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { VERSION } from "../config/package.ts";
+import { defineAdd } from "./commands/add.ts";
+import { defineArticles } from "./commands/articles.ts";
+import { defineDoctor } from "./commands/doctor.ts";
+import { EXIT_HELP, exitFor } from "./commands/exit.ts";
+import { defineExport } from "./commands/export.ts";
+import { defineHosts } from "./commands/hosts.ts";
+import { defineImport } from "./commands/import.ts";
+import { defineList } from "./commands/list.ts";
+import { defineRefresh } from "./commands/refresh.ts";
+import { defineStatus } from "./commands/status.ts";
+import { flush, note } from "./commands/terminal/output.ts";
+import { defineWhy } from "./commands/why.ts";
 
 const program = new Command("pollite")
   .description("A durable, polite poller for feeds and web pages.")
-  .version(VERSION);
+  .version(VERSION)
+  .addHelpText("after", `\nThe commands over the API read POLLITE_URL and API_KEY.\n\n${EXIT_HELP}`)
+  .exitOverride();
 
 const ROLES = {
   start: "run the API and a worker, on embedded services unless others are set",
@@ -12,6 +26,7 @@ const ROLES = {
   worker: "run a worker alone",
 } as const;
 
+program.commandsGroup("Run the service:");
 for (const role of ["start", "api", "worker"] as const) {
   program
     .command(role)
@@ -23,10 +38,29 @@ program
   .description("bring the database up to date, and exit")
   .action(async () => (await import("./serve.ts")).migrateOnly());
 
+const OVER_THE_API = [
+  defineAdd,
+  defineList,
+  defineRefresh,
+  defineArticles,
+  defineImport,
+  defineExport,
+  defineHosts,
+  defineStatus,
+  defineWhy,
+  defineDoctor,
+];
+
+program.commandsGroup("Use its API:");
+for (const define of OVER_THE_API) define(program).option("--json", "print only JSON, for programs");
+program.helpCommand("help [command]", "show a command's options");
+
 try {
   await program.parseAsync();
-  process.exit(0);
 } catch (error) {
-  console.error(`pollite: ${(error as Error).message}`);
-  process.exit(1);
+  const { code, message } = exitFor(error);
+  if (message !== null) await note(`pollite: ${message}`);
+  process.exitCode = code;
 }
+await flush();
+process.exit();

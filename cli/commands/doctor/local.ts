@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { packageFile } from "../../../config/package.ts";
+import { type Check, failed, ok } from "./check.ts";
+
+export function checkNode(version: string): Check {
+  const { engines } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const least = String(engines.node).replace(">=", "");
+  return version.localeCompare(least, "en", { numeric: true }) >= 0
+    ? ok("node", version)
+    : failed("node", `${version} is too old.`, `Install Node ${least} or later.`);
+}
+
+/** The settings that `pollite start` would have here, which need not be those of the server. */
+export async function checkSettings(env: NodeJS.ProcessEnv, cwd: string): Promise<Check> {
+  const { loadSettings } = await import("../../../config/settings.ts");
+  try {
+    const { listen, database, temporal } = loadSettings(env, cwd);
+    if (listen.apiKey === null && listen.host !== "127.0.0.1") {
+      const { isLoopback } = await import("../../../api/http/access.ts");
+      if (!isLoopback(listen.host))
+        return failed(
+          "settings",
+          `Other machines can reach HOST ${listen.host}.`,
+          "Set API_KEY, or use 127.0.0.1.",
+        );
+    }
+    const backends = [
+      database.url === null ? "embedded database" : "PostgreSQL at DATABASE_URL",
+      temporal.address === null ? "embedded Temporal" : `Temporal at ${temporal.address}`,
+    ];
+    return ok("settings", `valid in this shell: ${backends.join(", ")}`);
+  } catch (error) {
+    const problems = (error as Error).message.replaceAll("\n", "; ");
+    return failed("settings", problems, "Correct this, or pollite start will refuse to run here.");
+  }
+}

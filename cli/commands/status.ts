@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import type { Status } from "../../client/index.ts";
+import { apiUrl, connect } from "./connection.ts";
+import { EXIT } from "./exit.ts";
+import { schedulerFault } from "./scheduler-fault.ts";
+import { type Output, printFacts, printJson } from "./terminal/output.ts";
+import { number, plural } from "./terminal/text.ts";
+import { relative, span } from "./terminal/time.ts";
+
+export function defineStatus(program: Command): Command {
+  return program
+    .command("status")
+    .description("show totals, backlogs and the scheduler's state")
+    .action(async ({ json }: Output) => {
+      const status = await connect().service.status();
+      const now = new Date();
+      const fault = schedulerFault(status, now);
+      process.exitCode = fault === null ? EXIT.ok : EXIT.failed;
+      if (json) return printJson(status);
+
+      const { sources, failing, disabled, hosts, pausedHosts, scheduler } = status;
+      await printFacts([
+        ["Pollite", `${status.version} at ${apiUrl()}`],
+        ["Sources", `${number(sources)}: ${number(failing)} failing, ${number(disabled)} disabled`],
+        ["Hosts", `${number(hosts)}: ${number(pausedHosts)} paused`],
+        ["Backlog", backlogWords(status, now)],
+        ["Webhooks", `${plural(status.webhookBacklog, "event")} waiting`],
+        fault === null ? ["Scheduler", tickWords(status, now), "green"] : ["Scheduler", fault.reason, "red"],
+        ["", fault?.advice],
+        ["Workers", scheduler && number(scheduler.workers)],
+        ["Web UI", status.temporalUiUrl],
+      ]);
+    });
+}
+
+export function backlogWords({ due, oldestDueAt, queued }: Status, now: Date): string {
+  const oldest = oldestDueAt === null ? "" : ` (the oldest came due ${relative(oldestDueAt, now)})`;
+  return `${number(due)} due${oldest}, ${number(queued)} queued`;
+}
+
+export function tickWords({ scheduler }: Status, now: Date): string {
+  const every = scheduler?.tickSeconds ? `runs every ${span(scheduler.tickSeconds * 1000)}` : "runs";
+  return `${every}, ${scheduler?.lastTickAt ? `last run ${relative(scheduler.lastTickAt, now)}` : "first run to come"}`;
+}

@@ -1,0 +1,128 @@
+import type { Poll, Source } from "../../../client/index.ts";
+import { backoffMs } from "../../../policy/due.ts";
+import { DISABLED_BY_USER } from "../../../policy/failures.ts";
+import { MINUTE_MS } from "../../../policy/time.ts";
+import { plural } from "../terminal/text.ts";
+import { span } from "../terminal/time.ts";
+
+/** When a source would be polled if its host and the service were free, and why then. */
+export interface Turn {
+  state:
+    | "startup-jitter"
+    | "interval"
+    | "put-off"
+    | "backoff"
+    | "disabled-by-hand"
+    | "gone"
+    | "disabled-by-failures"
+    | "queued"
+    | "throttled";
+  reason: string;
+  /** Null for never, or for a time that is still to be drawn. */
+  at: string | null;
+  advice: string | null;
+}
+
+const USUAL_JITTER = 0.1;
+
+export function ownTurn(source: Source, lastPoll: Poll | null, now: Date): Turn {
+  if (source.queued !== null) return queued(source, source.queued, lastPoll, now);
+  if (!source.enabled) return disabled(source);
+  if (source.consecutiveFailures > 0) return backoff(source);
+
+  const interval = span(intervalMs(source));
+  const turn = { at: source.nextPollAt, advice: null };
+  if (source.nextPollAt === null || source.lastPolled === null) {
+    const reason = `It is new. The scheduler's next run will give it a random time within its interval of ${interval}.`;
+    return { ...turn, state: "startup-jitter", reason };
+  }
+  if (lastPoll === null) {
+    const reason = `It is new, and drew a random time within its interval of ${interval}, so that sources added together are spread out.`;
+    return { ...turn, state: "startup-jitter", reason };
+  }
+  const waitMs = Date.parse(source.nextPollAt) - Date.parse(source.lastPolled);
+  if (waitMs <= Math.ceil(intervalMs(source) * (1 + USUAL_JITTER))) {
+    const whose = source.pollIntervalMinutes === null ? "the global interval" : "its own interval";
+    return {
+      ...turn,
+      state: "interval",
+      reason: `It is polled every ${interval} (${whose}), plus a little jitter.`,
+    };
+  }
+  return { ...turn, state: "put-off", reason: putOff(source, lastPoll, waitMs) };
+}
+
+function intervalMs({ effective }: Source): number {
+  return effective.pollIntervalMinutes * MINUTE_MS;
+}
+
+/** The API shows neither the hints nor these settings, so every cause that the facts allow is named. */
+function putOff(source: Source, lastPoll: Poll, waitMs: number): string {
+  const mayAdapt =
+    source.pollIntervalMinutes === null && lastPoll.newArticles + lastPoll.updatedArticles === 0;
+  return [
+    `It waits ${span(waitMs)}, not its interval of ${span(intervalMs(source))}, because the publisher asked for that`,
+    " (Cache-Control, Expires, ttl, updatePeriod, skipHours or skipDays)",
+    mayAdapt ? ", or because it has not changed, if adaptive-interval is on" : "",
+    waitMs <= 2 * intervalMs(source) ? ", or by jitter, if jitter-percent is above 10" : "",
+    ".",
+  ].join("");
+}
+
+function queued(source: Source, poll: NonNullable<Source["queued"]>, lastPoll: Poll | null, now: Date): Turn {
+  const turn = { at: poll.notBefore ?? now.toISOString(), advice: null };
+  if (lastPoll?.outcome === "throttled") {
+    const reason = `Its last try was answered with ${lastPoll.httpStatus}, which is no failure. It stays in line for another.`;
+    return { ...turn, state: "throttled", reason };
+  }
+  const what = { create: "Its first fetch", refresh: "A refresh", schedule: "A scheduled poll" }[
+    poll.trigger
+  ];
+  const where =
+    poll.host === source.host ? "is under way or in line at" : "was redirected, and is in line at";
+  return { ...turn, state: "queued", reason: `${what} ${where} ${poll.host}.` };
+}
+
+function disabled({ id, disabledReason, nextPollAt }: Source): Turn {
+  const enable = `PATCH /sources/${id} with {"enabled":true}`;
+  if (disabledReason === null || disabledReason === DISABLED_BY_USER.disabledReason)
+    return {
+      state: "disabled-by-hand",
+      reason: "It was disabled by hand.",
+      at: null,
+      advice: `To enable it: ${enable}`,
+    };
+  if (!/^\d+ failures?\b/.test(disabledReason)) {
+    const reason = `It was disabled because the publisher says that it is gone for good (${disabledReason}).`;
+    return {
+      state: "gone",
+      reason,
+      at: null,
+      advice: `Give it a new URL or delete it. To try again: ${enable}`,
+    };
+  }
+  const probe =
+    nextPollAt === null
+      ? "Probes are off (probe-disabled-days)."
+      : "Its next poll is a probe, and a success enables it.";
+  return {
+    state: "disabled-by-failures",
+    reason: `It was disabled after ${disabledReason.replace(/\.$/, "")}. ${probe}`,
+    at: nextPollAt,
+    advice: `A refresh that succeeds enables it at once: pollite refresh ${id}`,
+  };
+}
+
+function backoff(source: Source): Turn {
+  const { id, consecutiveFailures: failures, lastFailureType, effective } = source;
+  const waitMs = backoffMs(intervalMs(source), failures, effective.maxBackoffHours);
+  const left = Math.max(1, effective.maxFailures - failures);
+  return {
+    state: "backoff",
+    reason:
+      `After ${plural(failures, "failure")} in a row (${lastFailureType}) it backs off for ${span(waitMs)}; ` +
+      `its interval is ${span(intervalMs(source))}. ${plural(left, "more failure")} will disable it.`,
+    at: source.nextPollAt,
+    advice: `To try it now: pollite refresh ${id}`,
+  };
+}

@@ -1,0 +1,187 @@
+import { describe, expect, test } from "vitest";
+import { explain } from "../../cli/commands/why/explain.ts";
+import type { Host, Poll, Source } from "../../client/index.ts";
+import { afterFailure, DISABLED_BY_USER, ENABLED, NO_FAILURES } from "../../policy/failures.ts";
+import { HOST, inMinutes, NOW, POLL, SCHEDULER, SOURCE, STATUS } from "./replies.ts";
+
+interface Changes {
+  source?: Partial<Source>;
+  host?: Partial<Host>;
+  poll?: Partial<Poll> | null;
+  scheduler?: Partial<typeof SCHEDULER> | null;
+}
+
+const why = ({ source, host, poll, scheduler }: Changes) =>
+  explain({
+    source: { ...SOURCE, ...source },
+    host: { ...HOST, ...host },
+    lastPoll: poll === null ? null : { ...POLL, ...poll },
+    status: { ...STATUS, scheduler: scheduler === null ? null : { ...SCHEDULER, ...scheduler } },
+    now: NOW,
+  });
+
+/** By the server's own rule, whose wording is all that tells these states apart. */
+const disabledBy = (status: number, consecutiveFailures: number) =>
+  afterFailure(
+    { ...ENABLED, ...NO_FAILURES, consecutiveFailures },
+    { status, permanent: true, reason: `HTTP ${status}` },
+    1,
+  );
+
+const overdue = { lastPolled: inMinutes(-90), nextPollAt: inMinutes(-30) };
+const refresh = { queued: { trigger: "refresh", host: "news.test", notBefore: null } } as const;
+const paused = { pausedUntil: inMinutes(120), nextAllowedAt: inMinutes(120), pauseReason: "it answered 429" };
+
+const CASES: [string, Changes, state: string, words: string, minutes: number | null][] = [
+  [
+    "that the scheduler has yet to see",
+    { source: { lastPolled: null, nextPollAt: null }, poll: null },
+    "startup-jitter",
+    "will give it a random time",
+    null,
+  ],
+  ["that was never polled", { poll: null }, "startup-jitter", "drew a random time", 55],
+  ["within its interval", {}, "interval", "every 1h (the global interval)", 55],
+  [
+    "with an interval of its own",
+    { source: { pollIntervalMinutes: 60 } },
+    "interval",
+    "its own interval",
+    55,
+  ],
+  [
+    "that its publisher puts off",
+    { source: { nextPollAt: inMinutes(350) } },
+    "put-off",
+    "6h, not its interval of 1h, because the publisher",
+    350,
+  ],
+  [
+    "that fails",
+    { source: { consecutiveFailures: 2, nextPollAt: inMinutes(230) } },
+    "backoff",
+    "backs off for 4h; its interval is 1h. 13 more",
+    230,
+  ],
+  ["at the backoff's cap", { source: { consecutiveFailures: 14 } }, "backoff", "backs off for 1d", 55],
+  [
+    "disabled by hand",
+    { source: { ...DISABLED_BY_USER, nextPollAt: null }, host: paused },
+    "disabled-by-hand",
+    "by hand",
+    null,
+  ],
+  ["that got a 410", { source: { ...disabledBy(410, 0), nextPollAt: null } }, "gone", "HTTP 410", null],
+  [
+    "disabled by failures",
+    { source: disabledBy(404, 14) },
+    "disabled-by-failures",
+    "15 failures in a row: HTTP 404. Its next poll is a probe",
+    55,
+  ],
+  [
+    "disabled with no probes",
+    { source: { ...disabledBy(404, 0), nextPollAt: null } },
+    "disabled-by-failures",
+    "Probes are off",
+    null,
+  ],
+  ["on a paused host", { host: paused }, "host-paused", "14:00:00 UTC (in 2h): it answered 429", 120],
+  [
+    "whose host's pause ends in time",
+    { host: { ...paused, pausedUntil: inMinutes(5), nextAllowedAt: inMinutes(5) } },
+    "interval",
+    "every 1h",
+    55,
+  ],
+  [
+    "on a resting host",
+    { source: overdue, host: { nextAllowedAt: inMinutes(1), learnedDelaySeconds: 80 } },
+    "host-resting",
+    "a delay of 1m20s",
+    1,
+  ],
+  ["in a long line", { source: overdue, host: { due: 4000 } }, "due", "4,000 due", 0],
+  [
+    "being refreshed, though disabled",
+    { source: { ...DISABLED_BY_USER, ...refresh, nextPollAt: null } },
+    "queued",
+    "A refresh",
+    0,
+  ],
+  [
+    "being refreshed under a paused scheduler",
+    { source: refresh, scheduler: { paused: true } },
+    "queued",
+    "A refresh",
+    0,
+  ],
+  [
+    "redirected to a busy host",
+    { source: { queued: { ...refresh.queued, host: "cdn.test" } } },
+    "queued",
+    "redirected, and is in line at cdn.test",
+    0,
+  ],
+  [
+    "put off by a 503",
+    {
+      source: { queued: { ...refresh.queued, notBefore: inMinutes(9) } },
+      poll: { outcome: "throttled", httpStatus: 503 },
+    },
+    "throttled",
+    "503",
+    9,
+  ],
+  ["overdue with no worker", { source: overdue, scheduler: { workers: 0 } }, "no-worker", "No worker", null],
+  [
+    "being refreshed with no worker",
+    { source: refresh, scheduler: { workers: 0 } },
+    "no-worker",
+    "No worker",
+    null,
+  ],
+  [
+    "overdue under a paused scheduler",
+    { source: overdue, scheduler: { paused: true } },
+    "scheduler-paused",
+    "paused",
+    null,
+  ],
+  [
+    "overdue under a silent scheduler",
+    { source: overdue, scheduler: { lastTickAt: inMinutes(-5) } },
+    "scheduler-stalled",
+    "for 5m",
+    null,
+  ],
+  ["overdue without Temporal", { source: overdue, scheduler: null }, "no-scheduler", "Temporal", null],
+];
+
+describe("why", () => {
+  test.each(CASES)("explains a source %s", (_, changes, state, words, minutes) => {
+    expect(why(changes)).toMatchObject({
+      state,
+      reason: expect.stringContaining(words),
+      nextPollAt: minutes === null ? null : inMinutes(minutes),
+    });
+  });
+
+  test("warns of a missing worker before the source is due", () => {
+    expect(why({ scheduler: { workers: 0 } })).toMatchObject({
+      state: "interval",
+      also: ["No worker is running."],
+      advice: expect.stringContaining("pollite worker"),
+    });
+  });
+
+  test("names the adaptive interval only where it can apply", () => {
+    const source = { nextPollAt: inMinutes(350) };
+    const poll = { newArticles: 0 };
+    expect(why({ source, poll }).reason).toContain("adaptive-interval");
+    expect(why({ source }).reason).not.toContain("adaptive-interval");
+    expect(why({ source: { ...source, pollIntervalMinutes: 60 }, poll }).reason).not.toContain(
+      "adaptive-interval",
+    );
+  });
+});
