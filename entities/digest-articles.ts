@@ -16,7 +16,7 @@ export const ArticleClaimEntity = defineEntity({
 });
 
 /** The newest are taken, and the rest wait for the next digest. */
-const MAX_ARTICLES = 20_000;
+const MAX_ARTICLES = 10_000;
 /** Decoding one larger result would hold up the event loop. */
 const EXCERPTS_PER_STATEMENT = 500;
 
