@@ -11,8 +11,8 @@ export interface Ranking {
   relevance: Relevance;
 }
 
-const TITLE_WEIGHT = 2;
-const COVERAGE_WEIGHT = 0.1;
+const TITLE_WEIGHT = 0.5;
+const COVERAGE_WEIGHT = 0.05;
 
 export function rankStories({ articles, topic }: Pick<Material, "articles" | "topic">): Ranking {
   const stories = mergeCopies(articles);

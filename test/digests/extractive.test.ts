@@ -84,3 +84,15 @@ test("writes a story for any 32-bit target and any text", () => {
     SEEDED,
   );
 });
+
+test("a story with all of the topic goes before one with a word of it in its title", () => {
+  const articles = [excerpt({ title: "Shelf life" }), excerpt({ text: "The phone has poor battery life." })];
+  const [first] = rendered(
+    writeExtract(
+      material([...articles, excerpt({ text: "Phone" }), excerpt({ text: "Battery" })], {
+        topic: "battery life",
+      }),
+    ),
+  ).links;
+  expect(first).toBe(articles[1].url);
+});
