@@ -12,7 +12,11 @@ const DEADLINE_MS = 3000;
 const MAX_NUDGES = 200;
 
 /** Signals a host's actor, and starts it if there is none. */
-export async function wakeHost({ temporal }: Services, input: HostInput, trigger: string): Promise<void> {
+export async function wakeHost(
+  { temporal }: Pick<Services, "temporal">,
+  input: HostInput,
+  trigger: string,
+): Promise<void> {
   await temporal.workflow.signalWithStart("hostWorkflow", {
     ...hostStartOptions(input, trigger),
     workflowId: hostWorkflowId(input.host),

@@ -33,7 +33,7 @@ export async function importSources(
   });
   if (reading.kind === "failed") throw new Problem(400, reading.reason);
 
-  const { drafts, invalid } = await draftsOf(reading.outlines);
+  const { drafts, invalid, respelled } = await draftsOf(reading.outlines);
   const result: Import = {
     created: [],
     existing: [],
@@ -50,15 +50,24 @@ export async function importSources(
       return insertSources(tx, batch, settings.source);
     });
     const isNew = new Set(created.map(({ url }) => url));
-    const others = batch.map(({ url }) => url).filter((url) => !isNew.has(url));
+    const others = batch.map(({ url }) => url).filter((url) => !isNew.has(url) || respelled.has(url));
     result.created.push(...created);
     result.existing.push(...(await findSourcesByUrl(db, others, options.podcastId ?? null)));
   }
   return result;
 }
 
-/** One draft for each URL, with the tags of all its outlines. */
-async function draftsOf(outlines: Outline[]): Promise<{ drafts: SourceDraft[]; invalid: InvalidOutline[] }> {
+interface Drafts {
+  /** One for each URL, with the tags of all its outlines. */
+  drafts: SourceDraft[];
+  invalid: InvalidOutline[];
+  /** URLs that the file spells in two ways. The second is reported as existing, or it would seem lost. */
+  respelled: Set<string>;
+}
+
+async function draftsOf(outlines: Outline[]): Promise<Drafts> {
+  const spellings = new Map<string, string>();
+  const respelled = new Set<string>();
   const drafts = new Map<string, SourceDraft>();
   const invalid: InvalidOutline[] = [];
 
@@ -70,10 +79,12 @@ async function draftsOf(outlines: Outline[]): Promise<{ drafts: SourceDraft[]; i
       continue;
     }
     const first = drafts.get(parsed.data.url) ?? parsed.data;
+    if ((spellings.get(first.url) ?? url) !== url) respelled.add(first.url);
+    spellings.set(first.url, url);
     const merged = [...new Set([...(first.tags ?? []), ...(parsed.data.tags ?? [])])];
     if (merged.length > MAX_TAGS)
       invalid.push({ url, reason: `tags: a source can be in ${MAX_TAGS} folders at most` });
     else drafts.set(first.url, { ...first, label: first.label ?? parsed.data.label, tags: merged });
   }
-  return { drafts: [...drafts.values()], invalid };
+  return { drafts: [...drafts.values()], invalid, respelled };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { cp, rename } from "node:fs/promises";
+import { cp, mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import pg from "pg";
 import { PolliteProcess } from "./process.ts";
@@ -18,16 +18,18 @@ export async function runSql(url: string, text: string, values?: unknown[]) {
   }
 }
 
-export async function createDatabase(serverUrl: string) {
+export async function createDatabase(serverUrl: string, dump?: string) {
   const name = `pollite_test_${randomUUID().replaceAll("-", "")}`;
   await runSql(serverUrl, `create database ${name}`);
   const url = new URL(serverUrl);
   url.pathname = name;
+  if (dump) await runSql(url.href, dump);
   return { url: url.href, drop: () => runSql(serverUrl, `drop database ${name} with (force)`) };
 }
 
 /** Making an embedded database takes seconds, so the first one made is copied for the others. */
-export async function prepareDataDir(dataDir: string) {
+export async function prepareDataDir(dataDir: string, dump?: string) {
+  if (dump) return restoreEmbedded(dataDir, dump);
   if (!process.env.TEST_SCRATCH) return;
   const template = join(process.env.TEST_SCRATCH, "template");
   if (!existsSync(template)) {
@@ -38,4 +40,11 @@ export async function prepareDataDir(dataDir: string) {
     await rename(draft, template).catch(() => {});
   }
   await cp(template, dataDir, { recursive: true });
+}
+
+async function restoreEmbedded(dataDir: string, dump: string) {
+  const { startEmbeddedDatabase } = await import("../../dist/cli/embedded/database.js");
+  await mkdir(dataDir, { recursive: true });
+  const { url, stop } = await startEmbeddedDatabase(dataDir);
+  await runSql(url, dump).finally(stop);
 }

@@ -4,11 +4,12 @@ export { sleep };
 
 /** Runs `check` until it no longer throws. The limit is generous: it ends a hung test, and times nothing. */
 export async function eventually<T>(check: () => T | Promise<T>, limitMs = 90_000): Promise<T> {
-  for (const end = performance.now() + limitMs; ; await sleep(100)) {
+  const start = performance.now();
+  for (; ; await sleep(Math.min(100 + (performance.now() - start) / 10, 1000))) {
     try {
       return await check();
     } catch (error) {
-      if (performance.now() > end) throw error;
+      if (performance.now() - start > limitMs) throw error;
     }
   }
 }

@@ -12,6 +12,8 @@ export interface Options {
   env?: Env;
   /** What stands under `app:` in the settings file. */
   app?: object;
+  /** SQL that makes the database before the first start. */
+  dump?: string;
 }
 
 /** `pollite start` on a Temporal server and a database of its own. */
@@ -42,7 +44,7 @@ export class Pollite {
           log: { format: "pretty", level: "never" },
         },
       }),
-      postgresUrl ? createDatabase(postgresUrl) : prepareDataDir(dataDir),
+      postgresUrl ? createDatabase(postgresUrl, options.dump) : prepareDataDir(dataDir, options.dump),
     ]);
     this.server = server;
     this.dropDatabase = database?.drop;
