@@ -24,6 +24,8 @@ export interface Podcasts {
   upcomingArticles(id: string, paging?: Paging): Listing<Article>;
   /** The podcast's articles as one Atom or JSON Feed document. */
   feed(id: string, format: "atom" | "json", query?: Pick<Paging, "limit">): Promise<string>;
+  /** The podcast's old `feedUrls` stop working. */
+  replaceFeedToken(id: string): Promise<Podcast>;
 }
 
 export function podcasts(transport: Transport): Podcasts {
@@ -37,5 +39,6 @@ export function podcasts(transport: Transport): Podcasts {
     sources: (id, query) => listing(transport, path`/podcasts/${id}/sources`, query),
     upcomingArticles: (id, paging) => listing(transport, path`/podcasts/${id}/upcoming-articles`, paging),
     feed: (id, format, query = {}) => transport.text(path`/podcasts/${id}/feed.${format}`, { query }),
+    replaceFeedToken: (id) => transport.json("POST", path`/podcasts/${id}/feed-token`),
   };
 }

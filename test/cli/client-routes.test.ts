@@ -58,7 +58,7 @@ test("the client reaches every route that the API documents", async () => {
   const { sources, articles, changes, hosts, podcasts, digests, webhooks, service } = client;
   const host = await publishers.host();
 
-  const { id: podcastId } = await podcasts.create({ name: "Tides" });
+  const { id: podcastId, feedToken } = await podcasts.create({ name: "Tides" });
   await podcasts.update(podcastId, { topic: "Water" });
   expect(await all(podcasts.list())).toEqual([{ ...(await podcasts.get(podcastId)), topic: "Water" }]);
 
@@ -82,6 +82,10 @@ test("the client reaches every route that the API documents", async () => {
   expect(await all(podcasts.upcomingArticles(podcastId))).toHaveLength(3);
   expect(await podcasts.feed(podcastId, "atom")).toContain("<entry");
   expect(JSON.parse(await podcasts.feed(podcastId, "json", { limit: 2 })).items).toHaveLength(2);
+  expect(await podcasts.replaceFeedToken(podcastId)).toMatchObject({
+    id: podcastId,
+    feedToken: expect.not.stringContaining(feedToken),
+  });
   const digest = await digests.create(podcastId, { consume: false });
   expect(await digests.get(digest.id)).toMatchObject({ podcastId, consume: false });
   expect(await all(digests.list(podcastId))).toMatchObject([{ id: digest.id }]);
