@@ -31,14 +31,12 @@ const EVENTS_PER_STATEMENT = 500;
 export async function recordEvents(tx: Db, events: WebhookEvent[], timestamp: Date): Promise<string[]> {
   const webhookIds = new Set<string>();
   for (let start = 0; start < events.length; start += EVENTS_PER_STATEMENT) {
-    const rows = events
-      .slice(start, start + EVENTS_PER_STATEMENT)
-      .map(({ type, data, about }, place) => ({
-        place,
-        type,
-        body: JSON.stringify({ type, timestamp, data }),
-        ...about,
-      }));
+    const rows = events.slice(start, start + EVENTS_PER_STATEMENT).map(({ type, data, about }, place) => ({
+      place,
+      type,
+      body: JSON.stringify({ type, timestamp, data }),
+      ...about,
+    }));
     // The lock skips an endpoint that is being deleted, where the foreign key would fail the whole poll.
     const recorded = await query<{ webhookId: string; healthy: boolean }>(
       tx,

@@ -1,5 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import type { Selectors } from "../parse/document.ts";
+import { type WaitReason, waitReason } from "../policy/due.ts";
 import { hostKey } from "../policy/host-key.ts";
 import { effectiveSource } from "../policy/overrides.ts";
 import { HIDDEN } from "../policy/source-edit.ts";
@@ -27,6 +28,7 @@ const SHOWN = [
   "consecutiveFailures",
   "lastFailureType",
   "lastError",
+  "disabledBy",
   "disabledReason",
   "createdAt",
   "updatedAt",
@@ -45,6 +47,7 @@ export interface SourceView
     Selectors {
   host: string;
   title: string | null;
+  waitReason: WaitReason | null;
   queued: QueuedPoll | null;
   workflowUrl: string;
   effective: ReturnType<typeof effectiveSource>;
@@ -72,6 +75,7 @@ export function sourceView(source: Source, queued: QueuedPoll | null, settings: 
       (typeof SHOWN)[number]
     >),
     nextPollAt: queued?.notBefore ?? source.nextPollAt,
+    waitReason: waitReason(source, settings.source),
     queued,
     headers: source.headers && Object.fromEntries(Object.keys(source.headers).map((name) => [name, HIDDEN])),
     ...selectorsOf(source),

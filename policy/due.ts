@@ -2,7 +2,18 @@ import { effectiveLimits, type SourceOverrides } from "./overrides.ts";
 import type { SourceSettings } from "./source-settings.ts";
 import { addMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "./time.ts";
 
-export type DisabledBy = "user" | "failures" | "gone";
+export const DISABLERS = ["user", "failures", "gone"] as const;
+export type DisabledBy = (typeof DISABLERS)[number];
+
+export const WAIT_REASONS = [
+  "startup-jitter",
+  "interval",
+  "adaptive-interval",
+  "cache-hints",
+  "backoff",
+  "probe",
+] as const;
+export type WaitReason = (typeof WAIT_REASONS)[number];
 
 /** What the publisher said about when to come back: in the response's headers, and in the feed. */
 export interface CacheHints {
@@ -52,6 +63,21 @@ export function nextPollAt(source: TimedSource, settings: SourceSettings): Date 
   const freshMs = Math.max(source.hints.freshForSeconds ?? 0, source.hints.ttlSeconds ?? 0) * SECOND_MS;
   const stale = addMs(source.lastPolled, Math.max(waitMs, Math.min(freshMs, MAX_HINT_MS)) + jitterMs);
   return pastSkippedHours(stale, source.hints, addMs(due, MAX_HINT_MS));
+}
+
+/** The rule that decides `nextPollAt`. Null for a source that is never polled. */
+export function waitReason(
+  source: TimedSource & { pollCount: number },
+  settings: SourceSettings,
+): WaitReason | null {
+  const due = nextPollAt(source, settings);
+  if (!source.enabled) return due && "probe";
+  if (due === null || source.pollCount === 0) return "startup-jitter";
+  if (source.consecutiveFailures > 0) return "backoff";
+  const isSoonerWith = (off: Partial<SourceSettings>): boolean =>
+    (nextPollAt(source, { ...settings, ...off }) as Date) < due;
+  if (isSoonerWith({ honorCacheHints: false })) return "cache-hints";
+  return isSoonerWith({ adaptiveInterval: false }) ? "adaptive-interval" : "interval";
 }
 
 export function backoffMs(intervalMs: number, failures: number, maxBackoffHours: number): number {

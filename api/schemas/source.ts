@@ -2,6 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { TRIGGERS } from "../../entities/poll.ts";
 import { headerProblem } from "../../fetch/headers.ts";
 import { selectorProblem } from "../../parse/selector.ts";
+import { DISABLERS, WAIT_REASONS } from "../../policy/due.ts";
 import { SOURCE_TYPES } from "../../policy/source-settings.ts";
 import {
   flag,
@@ -120,6 +121,7 @@ export const sourceSchema = z
     lastPolled: time.nullable().describe("The last attempt."),
     lastFetchedAt: time.nullable().describe("The last success."),
     nextPollAt: time.nullable(),
+    waitReason: z.enum(WAIT_REASONS).nullable().describe("The rule that sets the next scheduled poll."),
     queued: z
       .object({ trigger: z.enum(TRIGGERS), host: z.string(), notBefore: time.nullable() })
       .nullable()
@@ -127,6 +129,7 @@ export const sourceSchema = z
     consecutiveFailures: z.int(),
     lastFailureType: z.enum(["permanent", "transient"]).nullable(),
     lastError: z.string().nullable(),
+    disabledBy: z.enum(DISABLERS).nullable().describe("gone: the publisher answered 410."),
     disabledReason: z.string().nullable(),
     workflowUrl: z.string(),
     effective: z.object({

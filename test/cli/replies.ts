@@ -14,7 +14,9 @@ export const SOURCE = {
   nextPollAt: inMinutes(55),
   queued: null,
   consecutiveFailures: 0,
+  disabledBy: null,
   disabledReason: null,
+  waitReason: "interval",
   effective: { pollIntervalMinutes: 60, pollDelaySeconds: 0, maxFailures: 15, maxBackoffHours: 24 },
 } as Source;
 

@@ -20,7 +20,6 @@ const why = ({ source, host, poll, scheduler }: Changes) =>
     now: NOW,
   });
 
-/** By the server's own rule, whose wording is all that tells these states apart. */
 const disabledBy = (status: number, consecutiveFailures: number) =>
   afterFailure(
     { ...ENABLED, ...NO_FAILURES, consecutiveFailures },
@@ -40,7 +39,13 @@ const CASES: [string, Changes, state: string, words: string, minutes: number | n
     "will give it a random time",
     null,
   ],
-  ["that was never polled", { poll: null }, "startup-jitter", "drew a random time", 55],
+  [
+    "that was never polled",
+    { source: { waitReason: "startup-jitter" }, poll: null },
+    "startup-jitter",
+    "drew a random time",
+    55,
+  ],
   ["within its interval", {}, "interval", "every 1h (the global interval)", 55],
   [
     "with an interval of its own",
@@ -51,7 +56,7 @@ const CASES: [string, Changes, state: string, words: string, minutes: number | n
   ],
   [
     "that its publisher puts off",
-    { source: { nextPollAt: inMinutes(350) } },
+    { source: { nextPollAt: inMinutes(350), waitReason: "cache-hints" } },
     "put-off",
     "6h, not its interval of 1h, because the publisher",
     350,
@@ -175,13 +180,9 @@ describe("why", () => {
     });
   });
 
-  test("names the adaptive interval only where it can apply", () => {
-    const source = { nextPollAt: inMinutes(350) };
-    const poll = { newArticles: 0 };
-    expect(why({ source, poll }).reason).toContain("adaptive-interval");
-    expect(why({ source }).reason).not.toContain("adaptive-interval");
-    expect(why({ source: { ...source, pollIntervalMinutes: 60 }, poll }).reason).not.toContain(
-      "adaptive-interval",
-    );
+  test("tells the adaptive interval from the publisher's hints", () => {
+    const { reason } = why({ source: { nextPollAt: inMinutes(350), waitReason: "adaptive-interval" } });
+    expect(reason).toContain("adaptive-interval");
+    expect(reason).not.toContain("publisher");
   });
 });

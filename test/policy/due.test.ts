@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { datedAt, retentionCutoff } from "../../policy/age.ts";
-import { nextPollAt, startupLastPolled, type TimedSource } from "../../policy/due.ts";
+import { nextPollAt, startupLastPolled, type TimedSource, waitReason } from "../../policy/due.ts";
 import { NOW, SEEDED, secondsAfterNow, settingsWith } from "./settings.ts";
 
 const source: TimedSource = {
@@ -108,6 +108,20 @@ describe("a source is due", () => {
       SEEDED,
     );
   });
+});
+
+test.for([
+  [{ pollCount: 0 }, "startup-jitter"],
+  [{ hints: { ...noHints, ttlSeconds: 60 } }, "interval"],
+  [{ unchangedPolls: 2 }, "adaptive-interval"],
+  [{ unchangedPolls: 2, hints: { ...noHints, ttlSeconds: 36_000 } }, "cache-hints"],
+  [{ consecutiveFailures: 1 }, "backoff"],
+  [{ enabled: false, disabledBy: "failures" }, "probe"],
+  [{ enabled: false, disabledBy: "user" }, null],
+] as [object, string | null][])("a source with %j waits because of %s", ([fields, reason]) => {
+  expect(waitReason({ ...source, pollCount: 1, ...fields }, settingsWith({ adaptiveInterval: true }))).toBe(
+    reason,
+  );
 });
 
 describe("an article's age", () => {

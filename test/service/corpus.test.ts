@@ -3,6 +3,9 @@ import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
 import { corpusFeeds, needingShared, sharedDir, sharedFile } from "../support/shared.ts";
 
+/** This file ends inside its channel, and a body that is cut off saves no validators. */
+const CUT_OFF = "feed-rs/rss_2.0_invalid_1.xml";
+
 describe.skipIf(!sharedDir)(needingShared("real feeds"), () => {
   const { pollite, publishers } = useService({ env: { TZ: "Asia/Tokyo" } });
 
@@ -44,7 +47,12 @@ describe.skipIf(!sharedDir)(needingShared("real feeds"), () => {
       round += 1;
       const { results } = await pollite.api.post("/sources/refresh", { ids, wait: true });
       expect(results).toMatchObject(
-        ids.map(() => ({ httpStatus, error: null, newArticles: 0, updatedArticles: 0 })),
+        feeds.map(({ name }) => ({
+          httpStatus: name === CUT_OFF ? 200 : httpStatus,
+          error: null,
+          newArticles: 0,
+          updatedArticles: 0,
+        })),
       );
     }
   });

@@ -51,7 +51,7 @@ export class PolliteProcess {
 
 /** Below the range that the system hands out, so that no outgoing connection takes it before it is used. */
 export async function unusedPort(): Promise<number> {
-  const port = 10_000 + Math.floor(Math.random() * 22_000);
+  const port = 11_000 + Math.floor(Math.random() * 21_000);
   const server = createServer();
   const free = await once(server.listen(port), "listening").then(Boolean, () => false);
   if (!free) return unusedPort();

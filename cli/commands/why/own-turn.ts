@@ -1,6 +1,6 @@
 import type { Poll, Source } from "../../../client/index.ts";
 import { backoffMs } from "../../../policy/due.ts";
-import { DISABLED_BY_USER } from "../../../policy/failures.ts";
+
 import { MINUTE_MS } from "../../../policy/time.ts";
 import { plural } from "../terminal/text.ts";
 import { span } from "../terminal/time.ts";
@@ -23,8 +23,6 @@ export interface Turn {
   advice: string | null;
 }
 
-const USUAL_JITTER = 0.1;
-
 export function ownTurn(source: Source, lastPoll: Poll | null, now: Date): Turn {
   if (source.queued !== null) return queued(source, source.queued, lastPoll, now);
   if (!source.enabled) return disabled(source);
@@ -36,12 +34,11 @@ export function ownTurn(source: Source, lastPoll: Poll | null, now: Date): Turn 
     const reason = `It is new. The scheduler's next run will give it a random time within its interval of ${interval}.`;
     return { ...turn, state: "startup-jitter", reason };
   }
-  if (lastPoll === null) {
+  if (source.waitReason === "startup-jitter") {
     const reason = `It is new, and drew a random time within its interval of ${interval}, so that sources added together are spread out.`;
     return { ...turn, state: "startup-jitter", reason };
   }
-  const waitMs = Date.parse(source.nextPollAt) - Date.parse(source.lastPolled);
-  if (waitMs <= Math.ceil(intervalMs(source) * (1 + USUAL_JITTER))) {
+  if (source.waitReason === "interval") {
     const whose = source.pollIntervalMinutes === null ? "the global interval" : "its own interval";
     return {
       ...turn,
@@ -49,24 +46,20 @@ export function ownTurn(source: Source, lastPoll: Poll | null, now: Date): Turn 
       reason: `It is polled every ${interval} (${whose}), plus a little jitter.`,
     };
   }
-  return { ...turn, state: "put-off", reason: putOff(source, lastPoll, waitMs) };
+  const wait = span(Date.parse(source.nextPollAt) - Date.parse(source.lastPolled));
+  const cause =
+    source.waitReason === "cache-hints"
+      ? "the publisher asked for that (Cache-Control, Expires, ttl, updatePeriod, skipHours or skipDays)"
+      : "it has not changed lately, and adaptive-interval is on";
+  return {
+    ...turn,
+    state: "put-off",
+    reason: `It waits ${wait}, not its interval of ${interval}, because ${cause}.`,
+  };
 }
 
 function intervalMs({ effective }: Source): number {
   return effective.pollIntervalMinutes * MINUTE_MS;
-}
-
-/** The API shows neither the hints nor these settings, so every cause that the facts allow is named. */
-function putOff(source: Source, lastPoll: Poll, waitMs: number): string {
-  const mayAdapt =
-    source.pollIntervalMinutes === null && lastPoll.newArticles + lastPoll.updatedArticles === 0;
-  return [
-    `It waits ${span(waitMs)}, not its interval of ${span(intervalMs(source))}, because the publisher asked for that`,
-    " (Cache-Control, Expires, ttl, updatePeriod, skipHours or skipDays)",
-    mayAdapt ? ", or because it has not changed, if adaptive-interval is on" : "",
-    waitMs <= 2 * intervalMs(source) ? ", or by jitter, if jitter-percent is above 10" : "",
-    ".",
-  ].join("");
 }
 
 function queued(source: Source, poll: NonNullable<Source["queued"]>, lastPoll: Poll | null, now: Date): Turn {
@@ -83,16 +76,16 @@ function queued(source: Source, poll: NonNullable<Source["queued"]>, lastPoll: P
   return { ...turn, state: "queued", reason: `${what} ${where} ${poll.host}.` };
 }
 
-function disabled({ id, disabledReason, nextPollAt }: Source): Turn {
+function disabled({ id, disabledBy, disabledReason, nextPollAt }: Source): Turn {
   const enable = `PATCH /sources/${id} with {"enabled":true}`;
-  if (disabledReason === null || disabledReason === DISABLED_BY_USER.disabledReason)
+  if (disabledReason === null || disabledBy === "user")
     return {
       state: "disabled-by-hand",
       reason: "It was disabled by hand.",
       at: null,
       advice: `To enable it: ${enable}`,
     };
-  if (!/^\d+ failures?\b/.test(disabledReason)) {
+  if (disabledBy === "gone") {
     const reason = `It was disabled because the publisher says that it is gone for good (${disabledReason}).`;
     return {
       state: "gone",
