@@ -7,6 +7,8 @@ import type { Cluster } from "../stage/cluster.ts";
 
 /** Longer than a lease, a heartbeat timeout, and the time for which a worker holds on to a result. */
 const HARSH_MS = 40_000;
+/** A signal takes a moment to stop every thread, and a probe that was answered before may still be shared. */
+const ONSET_MS = 500;
 
 /** Takes a part away, and gives the function that brings it back. */
 type Outage = () => Promise<() => unknown>;
@@ -14,6 +16,7 @@ type Outage = () => Promise<() => unknown>;
 async function suffer(scene: Scene, { kind, harsh, random }: Fault, part: Part, outage: Outage) {
   const struck = await scene.web.midPoll(outage);
   const restore = await struck.result;
+  await sleep(ONSET_MS);
   await Promise.all([
     checkOutageReplies(scene, kind, part),
     sleep(harsh ? HARSH_MS : random.between(1500, 4000)),
