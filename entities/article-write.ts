@@ -2,7 +2,7 @@ import type { ItemKeys } from "../parse/identity.ts";
 import { ARTICLE_COLUMNS, type Article, type StoredArticle } from "./article.ts";
 import { POSITION } from "./change-position.ts";
 import type { Source } from "./source.ts";
-import { type Db, insertRows, query, queryOne, type Sql, sql, updateRows } from "./sql.ts";
+import { type Db, insertRows, prepared, query, queryOne, type Sql, sql, updateRows } from "./sql.ts";
 
 /** Every write here but `rekeyArticles` also places the article in the change feed. */
 
@@ -15,7 +15,7 @@ const ROWS_PER_STATEMENT = 500;
 export async function insertArticles(tx: Db, articles: NewArticle[]): Promise<void> {
   for (let start = 0; start < articles.length; start += ROWS_PER_STATEMENT) {
     const rows = articles.slice(start, start + ROWS_PER_STATEMENT);
-    await query(tx, insertRows("articles", rows, { createdPosition: POSITION }));
+    await query(tx, prepared(insertRows("articles", rows, { createdPosition: POSITION })));
   }
 }
 

@@ -121,16 +121,14 @@ export async function keepInLine(
   }
 }
 
-/** Says whether a request that arrived in mid-fetch has kept the errand, for another poll at `home`. */
-export async function finishErrand(tx: Db, errand: Errand, home: string): Promise<boolean> {
-  const again = { ...AFRESH, host: home, trigger: "refresh", rank: RANK.refresh };
-  const kept = await query(
-    tx,
-    sql`with finished as (delete from errands where id = ${errand.id} and asked = ${errand.asked})
-        update errands set ${assignments(again)}, queued_at = now()
-        where id = ${errand.id} and asked <> ${errand.asked} returning id`,
-  );
-  return kept.length > 0;
+export function deleteErrand({ id }: Errand): Sql {
+  return sql`delete from errands where id = ${id}`;
+}
+
+/** For a request that arrived in mid-fetch: another poll, from the start, at the source's own host. */
+export function repeatErrand({ id }: Errand, host: string): Sql {
+  const again = { ...AFRESH, host, trigger: "refresh", rank: RANK.refresh };
+  return sql`update errands set ${assignments(again)}, queued_at = now() where id = ${id}`;
 }
 
 /** Starts the waiting polls of these sources over at their own hosts, and gives those hosts. */

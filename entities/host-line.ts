@@ -3,7 +3,7 @@ import { RANK } from "../policy/line.ts";
 import { type Errand, ErrandEntity, HAS_NO_POLL_ERRAND, IS_READY } from "./errand.ts";
 import { ensureHosts, type Host, HostEntity } from "./host.ts";
 import { type Recipe, type Source, SourceEntity } from "./source.ts";
-import { CLOCK, type Db, query, queryOne, revive, type Sql, sql } from "./sql.ts";
+import { CLOCK, type Db, prepared, query, queryOne, revive, type Sql, sql } from "./sql.ts";
 
 /** A due source has no errand; a preview has no source. */
 export interface Work {
@@ -23,12 +23,12 @@ export interface Line {
 }
 
 const IS_DUE = sql`next_poll_at <= now() and ${HAS_NO_POLL_ERRAND}`;
-const PODCAST = sql`(select jsonb_build_object('maxArticleAgeDays', max_article_age_days)
+const PODCAST = sql`(select json_build_object('maxArticleAgeDays', max_article_age_days)
                      from podcasts where id = podcast_id)`;
 
 export async function readLine(db: Db, host: string): Promise<Line> {
   const firstErrand = (ranks: Sql): Sql => sql`(
-    select jsonb_build_array(to_jsonb(first), to_jsonb(sources), ${PODCAST},
+    select json_build_array(to_json(first), to_json(sources), ${PODCAST},
                              (select recipe from previews where id = preview_id))
     from (select * from errands where host = ${host} and ${ranks} and ${IS_READY}
           order by rank, queued_at limit 1) as first
@@ -36,12 +36,12 @@ export async function readLine(db: Db, host: string): Promise<Line> {
 
   const row = await queryOne<Record<keyof Line, unknown>>(
     db,
-    sql`select ${CLOCK} as now,
-          (select to_jsonb(hosts) from hosts where host = ${host}) as host,
+    prepared(sql`select ${CLOCK} as now,
+          (select to_json(hosts) from hosts where host = ${host}) as host,
           ${firstErrand(sql`rank < ${RANK.background}`)} as request,
           ${firstErrand(sql`rank = ${RANK.background}`)} as errand,
-          (select jsonb_build_array(null, to_jsonb(sources), ${PODCAST})
-           from sources where host = ${host} and ${IS_DUE} order by next_poll_at limit 1) as due`,
+          (select json_build_array(null, to_json(sources), ${PODCAST})
+           from sources where host = ${host} and ${IS_DUE} order by next_poll_at limit 1) as due`),
   );
   const stored = revive<Host>(db, HostEntity, row.host);
   if (stored === null) return ensureHosts(db, [host]).then(() => readLine(db, host));
@@ -65,9 +65,9 @@ export async function readLine(db: Db, host: string): Promise<Line> {
 export async function promiseReturn(db: Db, host: string, by: Date): Promise<number> {
   const [row] = await query<{ waiting: number }>(
     db,
-    sql`update hosts set attended_until = ${by}, summoned_until = null where host = ${host}
+    prepared(sql`update hosts set attended_until = ${by}, summoned_until = null where host = ${host}
         returning (select count(*) from errands where host = ${host})
-                + (select count(*) from sources where host = ${host} and ${IS_DUE}) as waiting`,
+                + (select count(*) from sources where host = ${host} and ${IS_DUE}) as waiting`),
   );
   return row?.waiting ?? 0;
 }
@@ -76,8 +76,8 @@ export async function promiseReturn(db: Db, host: string, by: Date): Promise<num
 export async function leaveHost(db: Db, host: string): Promise<Date | null> {
   const [row] = await query<{ readyAt: Date | null }>(
     db,
-    sql`update hosts set attended_until = null, summoned_until = null where host = ${host}
-        returning (select min(not_before) from errands where host = ${host}) as ready_at`,
+    prepared(sql`update hosts set attended_until = null, summoned_until = null where host = ${host}
+        returning (select min(not_before) from errands where host = ${host}) as ready_at`),
   );
   return row?.readyAt ?? null;
 }

@@ -40,7 +40,7 @@ export async function listHosts(db: Db, search: HostQuery, settings: Settings): 
   );
   const rows = await query<HostCounts & { stored: unknown; now: Date }>(
     db,
-    sql`select to_jsonb(hosts) as stored, now(), counts.*,
+    sql`select to_json(hosts) as stored, now(), counts.*,
           (select count(*) from errands where errands.host = hosts.host) as queued
         from hosts, lateral (
           select count(*) as sources,

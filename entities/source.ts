@@ -121,7 +121,7 @@ export function matching({ ids, podcastId, type, url, tag, host, enabled, failin
 export async function selectSources(db: Db, rest: Sql): Promise<Source[]> {
   const rows = await query<{ source: unknown }>(
     db,
-    sql`select to_jsonb(sources) as source from sources where ${rest}`,
+    sql`select to_json(sources) as source from sources where ${rest}`,
   );
   return rows.map(({ source }) => revive<Source>(db, SourceEntity, source) as Source);
 }

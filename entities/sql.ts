@@ -1,6 +1,7 @@
 import type { EntitySchema } from "@mikro-orm/core";
 import type { EntityManager } from "@mikro-orm/postgresql";
 import pg from "pg";
+import { preparedName } from "./prepared.ts";
 
 /** A forked entity manager, inside a transaction or not. */
 export type Db = EntityManager;
@@ -10,6 +11,7 @@ export class Sql {
   constructor(
     private readonly parts: readonly string[],
     private readonly values: readonly unknown[],
+    readonly isPrepared = false,
   ) {}
 
   render(bound: unknown[]): string {
@@ -40,6 +42,11 @@ export function allOf(...conditions: (Sql | false)[]): Sql {
 export function together(writes: Sql[]): Sql {
   const steps = writes.map((write, index) => sql`${verbatim(`step${index}`)} as (${write})`);
   return sql`with ${join(steps, ", ")} select`;
+}
+
+/** For a statement of every poll, which takes longer to plan than to run. Its text must have few variants. */
+export function prepared(statement: Sql): Sql {
+  return new Sql(["", ""], [statement], true);
 }
 
 export function json(value: unknown): Sql {
@@ -84,7 +91,7 @@ function columnsOf([first = {}]: object[]): string[] {
 
 function rowsOf(table: string, rows: object[]): Sql {
   const named = rows.map((row) => Object.fromEntries(Object.entries(row).map(([k, v]) => [columnOf(k), v])));
-  return new Sql([`jsonb_populate_recordset(null::${table}, `, ")"], [json(named)]);
+  return new Sql([`json_populate_recordset(null::${table}, `, "::json)"], [JSON.stringify(named)]);
 }
 
 const types = new pg.TypeOverrides();
@@ -97,7 +104,8 @@ export async function query<Row = never>(db: Db, statement: Sql): Promise<Row[]>
   const { client } = db.getTransactionContext() ?? db.getConnection().getKnex();
   const connection: pg.Client = await client.acquireConnection();
   try {
-    const { rows, fields } = await connection.query({ text, values, types, rowMode: "array" });
+    const name = statement.isPrepared ? await preparedName(connection, text) : undefined;
+    const { rows, fields } = await connection.query({ name, text, values, types, rowMode: "array" });
     const names = fields.map(({ name }) =>
       name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()),
     );
@@ -114,7 +122,7 @@ export async function queryOne<Row>(db: Db, statement: Sql): Promise<Row> {
   return row;
 }
 
-/** An entity's fields from `to_jsonb(row)`, by which one statement can return several entities. */
+/** An entity's fields from `to_json(row)`, by which one statement can return several entities. */
 export function revive<Fields>(db: Db, entity: EntitySchema, row: unknown): Fields | null {
   if (row === null) return null;
   const fields: Record<string, unknown> = {};

@@ -1,10 +1,10 @@
 import { recordEvents, type WebhookEvent } from "../../entities/delivery.ts";
-import { finishErrand, keepInLine, nextUrl } from "../../entities/errand.ts";
+import { deleteErrand, keepInLine, nextUrl, repeatErrand } from "../../entities/errand.ts";
 import { updateHost } from "../../entities/host.ts";
 import { type Lease, type Locked, lockUnderLease } from "../../entities/host-lease.ts";
 import { findHostView } from "../../entities/host-view.ts";
 import { saveRobotsFile } from "../../entities/robots-file.ts";
-import { type Db, query, type Sql, together } from "../../entities/sql.ts";
+import { type Db, prepared, query, type Sql, together } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
 import type { FetchResult } from "../../fetch/result.ts";
 import { hostKey } from "../../policy/host-key.ts";
@@ -39,13 +39,13 @@ export interface Commit extends Locked {
 export async function commitTurn(services: WorkerServices, turn: TakenTurn, step: Step): Promise<void> {
   const { lease, work } = turn;
   const committed = await transaction(services.db, async (tx) => {
-    const locked = await lockUnderLease(tx, lease, work.source?.id ?? null);
+    const locked = await lockUnderLease(tx, lease, work);
     if (locked === null) return null;
 
     const commit: Commit = { ...locked, tx, turn, writes: [], events: [], wakes: new Map(), afterwards: [] };
     const host = hostAfterTurn(commit, services.settings.source);
     if (isStillWanted(commit)) await applyStep(services, commit, step);
-    await query(tx, together([...commit.writes, updateHost(lease.host, host)]));
+    await query(tx, prepared(together([...commit.writes, updateHost(lease.host, host)])));
     await retryRefusedRequests(commit, host, services.settings.source);
 
     if (host.pausedUntil !== undefined && host.pausedUntil !== locked.host.pausedUntil) {
@@ -91,12 +91,9 @@ async function applyStep({ settings }: WorkerServices, commit: Commit, step: Ste
   };
 
   switch (step.kind) {
-    case "finish": {
+    case "finish":
       await step.store(commit);
-      const home = commit.source?.host ?? turn.lease.host;
-      if (errand !== null && (await finishErrand(tx, errand, home))) commit.wakes.set(home, "requested");
-      return;
-    }
+      return finishErrand(commit);
     case "continue":
       return goOnWith(step.journey);
     case "put-off":
@@ -109,6 +106,18 @@ async function applyStep({ settings }: WorkerServices, commit: Commit, step: Ste
     case "repeat":
       return;
   }
+}
+
+function finishErrand({ turn, source, asked, writes, wakes }: Commit): void {
+  const { errand } = turn.work;
+  if (errand === null || asked === null) return;
+  if (asked === errand.asked) {
+    writes.push(deleteErrand(errand));
+    return;
+  }
+  const home = source?.host ?? turn.lease.host;
+  writes.push(repeatErrand(errand, home));
+  wakes.set(home, "requested");
 }
 
 async function announcePause({ settings, log }: WorkerServices, commit: Commit): Promise<void> {
