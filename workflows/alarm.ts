@@ -1,4 +1,4 @@
-import { CancellationScope, isCancellation, sleep } from "@temporalio/workflow";
+import { ActivityFailure, CancellationScope, isCancellation, sleep } from "@temporalio/workflow";
 
 /** An actor's wake flag, and a sleep that the flag cuts short. */
 export class Alarm {
@@ -31,7 +31,10 @@ export async function unlessCancelled<Result>(
   try {
     return await scope.run(work);
   } catch (error) {
-    if (isCancellation(error) && !CancellationScope.current().consideredCancelled) return null;
+    // Temporal does not retry an activity once asked to cancel it, so its worker's death or an outage ends it.
+    const cancelled =
+      isCancellation(error) || (scope.consideredCancelled && error instanceof ActivityFailure);
+    if (cancelled && !CancellationScope.current().consideredCancelled) return null;
     throw error;
   }
 }
