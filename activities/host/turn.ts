@@ -15,6 +15,7 @@ import type { WorkerServices } from "../services.ts";
 import { commitTurn } from "./commit.ts";
 import type { Job, Step } from "./job.ts";
 import { DISALLOWED, loadRobotsGate, type RobotsGate, stepAfterRobots } from "./robots-gate.ts";
+import { watchForStall } from "./stall.ts";
 
 /** The lease outlasts the HTTP deadline by this much, half of which a slow start may use up. */
 const LEASE_MARGIN_SECONDS = 10;
@@ -101,10 +102,12 @@ async function send(
   if (performance.now() > leaseAskedAt + marginMs) return { kind: "withheld" };
 
   const stopTimer = metrics.fetchSeconds.startTimer();
-  const fetched = await http.get({ ...request, maySend: () => performance.now() < lastSendAt });
+  const { result: fetched, stalled } = await watchForStall(() =>
+    http.get({ ...request, maySend: () => performance.now() < lastSendAt }),
+  );
   stopTimer();
   // A deadline that passed while this process was frozen is no failure of the host's.
-  return fetched.kind === "failed" && performance.now() > lastSendAt ? { kind: "withheld" } : fetched;
+  return fetched.kind === "failed" && stalled ? { kind: "withheld" } : fetched;
 }
 
 function pageRequest(services: WorkerServices, plan: TurnPlan): Request {
