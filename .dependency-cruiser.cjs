@@ -7,7 +7,7 @@ const MAY_IMPORT = {
   workflows: [],
   client: [],
   config: ["policy", "fetch"],
-  entities: ["policy", "migrations"],
+  entities: ["policy", "parse", "migrations"],
   digests: ["parse", "policy"],
   activities: ["entities", "fetch", "parse", "policy", "digests", "workflows"],
   worker: ["activities", "config", "entities", "fetch", "policy", "workflows"],

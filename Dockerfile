@@ -17,9 +17,7 @@ COPY --from=build /app/package.json /app/application.yaml /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=8080
-# DNS lookups may use half of these threads. With the default of 4, two slow names hold up all others.
-ENV UV_THREADPOOL_SIZE=32
 USER node
 EXPOSE 8080
-ENTRYPOINT ["node", "dist/cli/main.js"]
+ENTRYPOINT ["node", "dist/cli/pollite.cjs"]
 CMD ["api"]

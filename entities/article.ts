@@ -71,6 +71,11 @@ export function findArticles(db: Db, ids: string[]): Promise<Article[]> {
 /** A place in the newest-first order. */
 export type ArticlePlace = [datedAt: string, id: string];
 
+export interface PlacedArticle {
+  article: Article;
+  place: ArticlePlace;
+}
+
 export interface ArticleSearch extends ArticleFilter {
   since?: Date;
   /** Only articles of feeds, not of pages. */
@@ -80,23 +85,32 @@ export interface ArticleSearch extends ArticleFilter {
 }
 
 /** Newest first. */
-export async function listArticles(
+export function listArticles(
   db: Db,
   search: ArticleSearch,
   after: ArticlePlace | null,
   limit: number,
-): Promise<{ article: Article; place: ArticlePlace }[]> {
+): Promise<PlacedArticle[]> {
   const condition = allOf(
     articlesMatching(search),
     search.since !== undefined && sql`first_seen_at >= ${search.since}`,
     search.feedsOnly === true && sql`source_id in (select id from sources where type = 'rss')`,
     search.terms !== undefined &&
       sql`id in (select article_id from article_terms where terms @@ ${search.terms}::tsquery)`,
-    after !== null && sql`(dated_at, id) < (${after[0]}::timestamptz, ${after[1]}::uuid)`,
   );
+  return newestArticles(db, condition, after, limit);
+}
+
+export async function newestArticles(
+  db: Db,
+  condition: Sql,
+  after: ArticlePlace | null,
+  limit: number,
+): Promise<PlacedArticle[]> {
+  const rest = after !== null && sql`(dated_at, id) < (${after[0]}::timestamptz, ${after[1]}::uuid)`;
   const rows = await query<Article & { datedAt: Date }>(
     db,
-    sql`select ${ARTICLE_COLUMNS}, dated_at from articles where ${condition}
+    sql`select ${ARTICLE_COLUMNS}, dated_at from articles where ${allOf(condition, rest)}
         order by dated_at desc, id desc limit ${limit}`,
   );
   return rows.map(({ datedAt, ...article }) => ({ article, place: [datedAt.toISOString(), article.id] }));

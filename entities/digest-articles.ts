@@ -1,8 +1,8 @@
 import { defineEntity, p } from "@mikro-orm/core";
 import type { Excerpt } from "../digests/material.ts";
-import { ARTICLE_COLUMNS, type Article, type ArticlePlace } from "./article.ts";
+import { type ArticlePlace, newestArticles, type PlacedArticle } from "./article.ts";
 import type { Digest } from "./digest.ts";
-import { allOf, type Db, query, type Sql, sql } from "./sql.ts";
+import { type Db, query, type Sql, sql } from "./sql.ts";
 
 /** An article that no other digest may take. */
 export const ArticleClaimEntity = defineEntity({
@@ -27,22 +27,13 @@ function upcoming(podcastId: string, cutoff: Date): Sql {
 }
 
 /** Newest first. */
-export async function listUpcoming(
+export function listUpcoming(
   db: Db,
   { podcastId, cutoff }: { podcastId: string; cutoff: Date },
   after: ArticlePlace | null,
   limit: number,
-): Promise<{ article: Article; place: ArticlePlace }[]> {
-  const condition = allOf(
-    upcoming(podcastId, cutoff),
-    after !== null && sql`(dated_at, id) < (${after[0]}::timestamptz, ${after[1]}::uuid)`,
-  );
-  const rows = await query<Article & { datedAt: Date }>(
-    db,
-    sql`select ${ARTICLE_COLUMNS}, dated_at from articles where ${condition}
-        order by dated_at desc, id desc limit ${limit}`,
-  );
-  return rows.map(({ datedAt, ...article }) => ({ article, place: [datedAt.toISOString(), article.id] }));
+): Promise<PlacedArticle[]> {
+  return newestArticles(db, upcoming(podcastId, cutoff), after, limit);
 }
 
 /** Call it under `lockDigest`. A trial claims nothing. */

@@ -1,3 +1,4 @@
+import { SELECTOR_NAMES } from "../parse/selector.ts";
 import { nextPollAt } from "../policy/due.ts";
 import { hostKey } from "../policy/host-key.ts";
 import { type AddressEdit, headersAfterEdit, healthAfterEdit } from "../policy/source-edit.ts";
@@ -5,14 +6,7 @@ import type { SourceSettings } from "../policy/source-settings.ts";
 import { moveArticles } from "./article-write.ts";
 import { dropScheduledErrands, restartErrands } from "./errand.ts";
 import { ensureHosts, reviseLastVisits } from "./host.ts";
-import {
-  lockInBatches,
-  matching,
-  type Recipe,
-  SELECTOR_FIELDS,
-  type Source,
-  type SourceFilter,
-} from "./source.ts";
+import { lockInBatches, matching, type Recipe, type Source, type SourceFilter } from "./source.ts";
 import { type Db, query, updateRows } from "./sql.ts";
 
 type Options = "podcastId" | "label" | "tags" | "enabled" | "fullText";
@@ -20,7 +14,7 @@ type Limits = "pollIntervalMinutes" | "maxFailures" | "maxBackoffHours";
 export type SourceEdit = Partial<Recipe & Pick<Source, Options | Limits>> & AddressEdit;
 
 /** The fields that decide what a poll gets or stores. */
-const READING_FIELDS = ["url", "type", "podcastId", "headers", ...SELECTOR_FIELDS] as const;
+const READING_FIELDS = ["url", "type", "podcastId", "headers", ...SELECTOR_NAMES] as const;
 
 /** `hosts` are those whose actors may now be waiting for the wrong time. */
 export async function editSources(

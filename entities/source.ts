@@ -1,6 +1,6 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
 import type { FeedInfo } from "../parse/article.ts";
-import type { Selectors } from "../parse/document.ts";
+import { SELECTOR_NAMES, type Selectors } from "../parse/selector.ts";
 import type { CacheHints, DisabledBy } from "../policy/due.ts";
 import type { FailureType } from "../policy/failures.ts";
 import type { SourceType } from "../policy/source-settings.ts";
@@ -72,17 +72,8 @@ export type Recipe = Pick<
   "url" | "type" | "headers" | "ignoreRobots" | "pollDelaySeconds" | keyof Selectors
 >;
 
-export const SELECTOR_FIELDS = [
-  "selector",
-  "removeSelector",
-  "itemSelector",
-  "titleSelector",
-  "linkSelector",
-  "dateSelector",
-] as const;
-
 export function selectorsOf(source: Partial<Selectors>): Selectors {
-  return Object.fromEntries(SELECTOR_FIELDS.map((field) => [field, source[field] ?? null])) as Record<
+  return Object.fromEntries(SELECTOR_NAMES.map((field) => [field, source[field] ?? null])) as Record<
     keyof Selectors,
     string | null
   >;

@@ -3,10 +3,8 @@ import type { Journey } from "../../entities/errand.ts";
 import { takeLease } from "../../entities/host-lease.ts";
 import type { Line, Work } from "../../entities/host-line.ts";
 import { isDatabaseOutage } from "../../entities/outage.ts";
-import type { GetRequest } from "../../fetch/client.ts";
 import { httpUrl } from "../../fetch/http-url.ts";
 import type { FetchResult } from "../../fetch/result.ts";
-import { hostKey } from "../../policy/host-key.ts";
 import { fullTextJob } from "../poll/full-text-job.ts";
 import { pollJob } from "../poll/poll-job.ts";
 import { previewJob } from "../poll/preview-job.ts";
@@ -15,10 +13,8 @@ import type { WorkerServices } from "../services.ts";
 import { commitTurn } from "./commit.ts";
 import type { Job, Step } from "./job.ts";
 import { DISALLOWED, loadRobotsGate, type RobotsGate, stepAfterRobots } from "./robots-gate.ts";
-import { watchForStall } from "./stall.ts";
+import { LEASE_MARGIN_SECONDS, pageRequest, robotsRequest, send } from "./send.ts";
 
-/** The lease outlasts the HTTP deadline by this much, half of which a slow start may use up. */
-const LEASE_MARGIN_SECONDS = 10;
 /** A result is worth holding through a short outage: the feed may not list the same articles again. */
 const OUTAGE_PATIENCE_MS = 30_000;
 
@@ -88,51 +84,6 @@ export async function takeTurn(services: WorkerServices, plan: TurnPlan): Promis
     await commit(job.fail({ status: null, permanent: false, reason }));
   }
   return true;
-}
-
-type Request = Omit<GetRequest, "maySend">;
-
-async function send(
-  { http, settings, metrics }: WorkerServices,
-  request: Request,
-  leaseAskedAt: number,
-): Promise<FetchResult> {
-  const marginMs = (LEASE_MARGIN_SECONDS * 1000) / 2;
-  const lastSendAt = leaseAskedAt + settings.fetch.timeoutSeconds * 1000 + marginMs;
-  if (performance.now() > leaseAskedAt + marginMs) return { kind: "withheld" };
-
-  const stopTimer = metrics.fetchSeconds.startTimer();
-  const { result: fetched, stalled } = await watchForStall(() =>
-    http.get({ ...request, maySend: () => performance.now() < lastSendAt }),
-  );
-  stopTimer();
-  // A deadline that passed while this process was frozen is no failure of the host's.
-  return fetched.kind === "failed" && stalled ? { kind: "withheld" } : fetched;
-}
-
-function pageRequest(services: WorkerServices, plan: TurnPlan): Request {
-  const { work, job, journey, robots } = plan;
-  return {
-    url: journey.url,
-    trail: journey.trail,
-    headers: work.recipe.headers ?? {},
-    credentialsFor: work.recipe.url,
-    validators: job.validators,
-    accept: job.type === "website" ? "page" : "feed",
-    mayFollow: (url) => isThisHost(services, plan, url) && (robots === null || robots.allows(url) === true),
-  };
-}
-
-/** The file is shared by every source of the site, so it is asked for with no source's headers. */
-function robotsRequest(services: WorkerServices, plan: TurnPlan): Request {
-  const { journey } = plan;
-  const { url, trail } = journey.robots ?? { url: `${new URL(journey.url).origin}/robots.txt`, trail: null };
-  const mayFollow = (next: URL): boolean => isThisHost(services, plan, next);
-  return { url, trail, headers: {}, credentialsFor: url, validators: null, accept: "text", mayFollow };
-}
-
-function isThisHost({ settings }: WorkerServices, { line }: TurnPlan, url: URL): boolean {
-  return hostKey(url.href, settings.source.hostOverrides) === line.host.host;
 }
 
 async function stepAfter(fetched: FetchResult, { job, journey }: TurnPlan): Promise<Step> {

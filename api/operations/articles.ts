@@ -1,5 +1,10 @@
 import { catchUpIndex } from "../../activities/search-index.ts";
-import { type Article, type ArticlePlace, type ArticleSearch, listArticles } from "../../entities/article.ts";
+import {
+  type Article,
+  type ArticleSearch,
+  listArticles,
+  type PlacedArticle,
+} from "../../entities/article.ts";
 import { queryTerms } from "../../policy/search.ts";
 import type { ApiContext } from "../context.ts";
 import type { Page, Paging } from "../http/cursors.ts";
@@ -22,7 +27,7 @@ export async function searchArticles(
   const { items, nextCursor } = await context.cursors.page(
     "articles",
     paging,
-    ({ place }: { article: Article; place: ArticlePlace }) => place,
+    ({ place }: PlacedArticle) => place,
     (after, limit) => listArticles(context.db, { ...filter, terms }, after, limit),
   );
   return { items: items.map(({ article }) => article), nextCursor };

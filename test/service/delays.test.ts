@@ -16,7 +16,7 @@ const settings = (mistyped: number) => ({
     },
   },
 });
-const { pollite, publishers } = useService({ app: settings(86_400) });
+const { pollite, publishers } = useService({ app: settings(86_400), historyEvents: 40 });
 const DAY = 86_400;
 
 describe.concurrent("a host rests", () => {
@@ -124,6 +124,21 @@ describe.concurrent("a host's line", () => {
     await pollite.api.patch(`/hosts/${host.address}`, { pausedUntil: null });
     await created;
     await eventually(() => expect(host.requests.map(({ path }) => path[1]).join("")).toBe("crrsrr"));
+  });
+
+  test("outlasts its actor's history, and keeps the delay from one run to the next", async () => {
+    const host = await publishers.host();
+    const urls = Array.from({ length: 7 }, (_, name) => host.feed(`${name}`));
+    const sources = await Promise.all(
+      urls.map((url) => pollite.api.addIdleSource(url, { pollDelaySeconds: 1 })),
+    );
+    await pollite.api.refresh(sources.map(({ id }) => id));
+    await eventually(() => expect(host.requests).toHaveLength(7));
+    expect(host.shortestGapMs()).toBeGreaterThanOrEqual(1000);
+    const query = `PolliteHost = "${host.address}" and ExecutionStatus = "ContinuedAsNew"`;
+    await eventually(async () =>
+      expect((await pollite.temporal.workflow.count(query)).count).toBeGreaterThan(0),
+    );
   });
 
   test("goes on past a source whose every commit throws", async () => {

@@ -14,6 +14,8 @@ export interface Options {
   app?: object;
   /** SQL that makes the database before the first start. */
   dump?: string;
+  /** The length of history at which Temporal suggests that a workflow continue as new. */
+  historyEvents?: number;
 }
 
 /** `pollite start` on a Temporal server and a database of its own. */
@@ -40,7 +42,11 @@ export class Pollite {
         server: {
           executable,
           port: await unusedPort(),
-          extraArgs: devServerArgs,
+          extraArgs: [
+            ...devServerArgs,
+            "--dynamic-config-value",
+            `limit.historyCount.suggestContinueAsNew=${options.historyEvents ?? 4096}`,
+          ],
           log: { format: "pretty", level: "never" },
         },
       }),

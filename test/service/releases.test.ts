@@ -1,0 +1,35 @@
+import { describe, expect, test } from "vitest";
+import { recorded, releases } from "../releases/recorded.ts";
+import { postgresUrl } from "../support/database.ts";
+import { eventually } from "../support/eventually.ts";
+import { useService } from "../support/service.ts";
+
+describe.for(releases)("the database of release %s", (release) => {
+  // The recorded sources' servers are gone, and the guard keeps whatever has their ports from being asked.
+  const { pollite } = useService({
+    dump: recorded(release, "database.sql"),
+    env: { ALLOW_PRIVATE_NETWORKS: "false" },
+  });
+  const { replies, embeddedPostgres } = JSON.parse(recorded(release, "release.json"));
+
+  test.for(Object.keys(replies))("gives the reply that it gave to %s", async (path) => {
+    const port = new URL(pollite.api.url).port;
+    const expected = JSON.parse(
+      JSON.stringify(replies[path]).replace(/(?<="http:\/\/127\.0\.0\.1:)\d+(?=\/podcasts)/g, port),
+    );
+    await eventually(async () => expect(await pollite.api.get(path)).toMatchObject(expected), 20_000);
+  });
+
+  test("has its waiting refresh carried out", async () => {
+    const { id, host } = replies["/sources"].items.find(({ queued }) => queued !== null);
+    await pollite.api.patch(`/hosts/${host}`, { pausedUntil: null, minDelaySeconds: null });
+    await eventually(async () => expect((await pollite.api.polls(id))[0].trigger).toBe("refresh"));
+  });
+
+  // One major version of PostgreSQL cannot open another's files, so a change needs an upgrade step for DATA_DIR.
+  test.skipIf(postgresUrl)("was embedded in the PostgreSQL version that is embedded today", async () => {
+    expect(await pollite.sql("select current_setting('server_version_num')::int / 10000 as major")).toEqual([
+      { major: embeddedPostgres },
+    ]);
+  });
+});
