@@ -52,6 +52,8 @@ export async function startWorker(
     shutdownGraceTime: graceMs,
     shutdownForceTime: graceMs + 5000,
     maxHeartbeatThrottleInterval: "3s",
+    // Each open poll of a frozen or cut-off worker swallows a task until it times out, so few are kept open.
+    activityTaskPollerBehavior: { type: "autoscaling", minimum: 2, initial: 2, maximum: 10 },
   } as const;
   const queues: WorkerOptions[] = [
     {
@@ -66,11 +68,7 @@ export async function startWorker(
       maxConcurrentActivityTaskExecutions: scheduledSlots(settings.maxWorkers),
     },
     { taskQueue: TASK_QUEUES.requested, maxConcurrentActivityTaskExecutions: settings.maxWorkers },
-    {
-      taskQueue: TASK_QUEUES.background,
-      maxConcurrentActivityTaskExecutions: 500,
-      maxConcurrentActivityTaskPolls: 2,
-    },
+    { taskQueue: TASK_QUEUES.background, maxConcurrentActivityTaskExecutions: 500 },
   ];
   const workers = await Promise.all(queues.map((queue) => Worker.create({ ...shared, ...queue })));
   const runs = [...workers.map((worker) => worker.run()), keepSchedules(services)];
