@@ -1,7 +1,8 @@
-import { continueAsNew, proxyActivities, workflowInfo } from "@temporalio/workflow";
+import { continueAsNew, proxyActivities } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
 import type { CleanupCounts } from "../entities/service-state.ts";
 import { HEARTBEATING } from "./activity-options.ts";
+import { isHistoryLong } from "./history.ts";
 import { TASK_QUEUES } from "./protocol.ts";
 
 const { deleteExpired, finishCleanup } = proxyActivities<Activities>({
@@ -20,7 +21,7 @@ export async function cleanupWorkflow(earlier?: Progress): Promise<CleanupCounts
     startedAt: new Date().toISOString(),
     deleted: { articles: 0, tombstones: 0, deletions: 0, hosts: 0, digests: 0 },
   };
-  while (!workflowInfo().continueAsNewSuggested) {
+  while (!isHistoryLong()) {
     const batch = await deleteExpired();
     for (const kind of Object.keys(deleted) as (keyof CleanupCounts)[]) deleted[kind] += batch.deleted[kind];
     if (batch.more) continue;

@@ -7,12 +7,12 @@ import {
   proxyActivities,
   setCurrentDetails,
   setHandler,
-  workflowInfo,
 } from "@temporalio/workflow";
 import type { Outlook } from "../activities/host/outlook.ts";
 import type { Activities } from "../activities/index.ts";
 import { HEARTBEATING } from "./activity-options.ts";
 import { Alarm, unlessCancelled } from "./alarm.ts";
+import { isHistoryLong } from "./history.ts";
 import { type HostInput, type Lane, TASK_QUEUES, WAKE_SIGNAL } from "./protocol.ts";
 
 export interface HostStatus {
@@ -41,7 +41,7 @@ export async function hostWorkflow({ host, lane }: HostInput): Promise<{ turns: 
     inBacklog?.cancel();
   });
 
-  while (!workflowInfo().continueAsNewSuggested) {
+  while (!isHistoryLong()) {
     alarm.reset();
     show(status, "polling");
     const scope = new CancellationScope();

@@ -1,15 +1,9 @@
 import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
-import {
-  continueAsNew,
-  ParentClosePolicy,
-  proxyActivities,
-  sleep,
-  startChild,
-  workflowInfo,
-} from "@temporalio/workflow";
+import { continueAsNew, ParentClosePolicy, proxyActivities, sleep, startChild } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
 import type { DueHost } from "../activities/scheduler.ts";
 import { BRIEF } from "./activity-options.ts";
+import { isHistoryLong } from "./history.ts";
 import { hostWorkflow } from "./host.ts";
 import { hostStartOptions } from "./protocol.ts";
 
@@ -22,7 +16,7 @@ const DETACHED = { parentClosePolicy: ParentClosePolicy.ABANDON };
 /** One tick: starts an actor for each host that has work and none, and restarts other accepted work. */
 export async function schedulerWorkflow(): Promise<{ hosts: number }> {
   let hosts = 0;
-  for (let isFirstPage = true; !workflowInfo().continueAsNewSuggested; isFirstPage = false) {
+  for (let isFirstPage = true; !isHistoryLong(); isFirstPage = false) {
     const page = await findDueWork(isFirstPage);
     const [started] = await Promise.all([
       Promise.all(page.hosts.map(startActor)),

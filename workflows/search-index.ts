@@ -1,13 +1,14 @@
-import { continueAsNew, proxyActivities, workflowInfo } from "@temporalio/workflow";
+import { continueAsNew, proxyActivities } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
 import { HEARTBEATING } from "./activity-options.ts";
+import { isHistoryLong } from "./history.ts";
 import { TASK_QUEUES } from "./protocol.ts";
 
 const { indexArticles } = proxyActivities<Activities>({ ...HEARTBEATING, taskQueue: TASK_QUEUES.background });
 
 /** Brings the search index up to date. It runs apart from the polls, whose commits it would slow. */
 export async function searchIndexWorkflow(): Promise<void> {
-  while (!workflowInfo().continueAsNewSuggested) {
+  while (!isHistoryLong()) {
     if ((await indexArticles()) === "caught-up") return;
   }
   await continueAsNew<typeof searchIndexWorkflow>();

@@ -1,7 +1,8 @@
-import { continueAsNew, defineSignal, proxyActivities, setHandler, workflowInfo } from "@temporalio/workflow";
+import { continueAsNew, defineSignal, proxyActivities, setHandler } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
 import { HEARTBEATING } from "./activity-options.ts";
 import { Alarm } from "./alarm.ts";
+import { isHistoryLong } from "./history.ts";
 import { TASK_QUEUES, WAKE_SIGNAL } from "./protocol.ts";
 
 const { deliverEvents } = proxyActivities<Activities>({
@@ -15,7 +16,7 @@ export async function webhookWorkflow(webhookId: string): Promise<void> {
   const alarm = new Alarm();
   setHandler(defineSignal(WAKE_SIGNAL), () => alarm.ring());
 
-  while (!workflowInfo().continueAsNewSuggested) {
+  while (!isHistoryLong()) {
     alarm.reset();
     const backlog = await deliverEvents(webhookId);
     if (backlog !== null)

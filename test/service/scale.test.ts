@@ -1,13 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { postgresUrl } from "../support/database.ts";
+
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
-import { ON_POSTGRES, useService } from "../support/service.ts";
+import { useService } from "../support/service.ts";
 
 /** Temporal ends a workflow at 51,200. */
-const COMFORTABLE_EVENTS = 5000;
+const COMFORTABLE_EVENTS = 500;
 
-describe.skipIf(!postgresUrl)(`large requests ${ON_POSTGRES}`, () => {
+/** It takes minutes. */
+const isWanted = Boolean(process.env.TEST_LONG);
+
+describe.skipIf(!isWanted)(`large requests${isWanted ? "" : " (skipped: TEST_LONG is unset)"}`, () => {
   const { pollite, publishers } = useService();
 
   test("a refresh of 10,000 ids, half of them on one host, ends far from the history limit", {
