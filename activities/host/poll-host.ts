@@ -9,7 +9,7 @@ import { planTurn, takeTurn } from "./turn.ts";
 
 const MAX_TURNS = 20;
 /** A wait this short is spent here: a durable timer and a new activity would cost more than it. */
-const MAX_PAUSE_MS = 250;
+const MAX_PAUSE_MS = 600;
 /** An actor stays for a deferred poll that is this near. A later one is left to the scheduler. */
 const MAX_LINGER_MS = 15_000;
 

@@ -6,6 +6,7 @@ import type { Item } from "../../parse/article.ts";
 import type { Content } from "../../parse/content.ts";
 import { type ItemKeys, type Match, matchItems } from "../../parse/identity.ts";
 import { datedAt, retentionCutoff, type Windowed } from "../../policy/age.ts";
+import type { CleanItem } from "../reader-thread.ts";
 import type { Services } from "../services.ts";
 
 export interface PlannedArticle {
@@ -64,10 +65,16 @@ export async function planArticles(
 }
 
 export async function articleTexts({ reader }: Services, items: Item[]): Promise<ArticleText[]> {
-  const contents = items.length === 0 ? [] : await reader.run("cleanContents", items);
+  const contents = items.every(isClean)
+    ? items.map(({ content }) => content)
+    : await reader.run("cleanContents", items);
   return items.map(({ guid, url, title, author, categories, enclosures, publishedAt }, index) => {
     return { guid, url, title, author, ...(contents[index] as Content), categories, enclosures, publishedAt };
   });
+}
+
+function isClean(item: Item): item is CleanItem {
+  return "content" in item;
 }
 
 async function findMatches(

@@ -41,7 +41,8 @@ export function pollJob(services: WorkerServices, work: Work, now: Date): Job {
     }
 
     const input = { bytes, contentType, url, type: source.type, selectors: selectorsOf(source) };
-    const reading = await services.reader.run("readDocument", input);
+    const allAreWanted = source.lastFetchedAt === null && source.podcastId === null;
+    const reading = await services.reader.run(allAreWanted ? "readAndClean" : "readDocument", input);
     if (reading.kind === "failed") return fail(unreadable(fetched, reading.reason));
     if (reading.kind === "items") {
       return succeed(fetched, {

@@ -1,0 +1,162 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Client, Connection } from "@temporalio/client";
+import { msToTs } from "@temporalio/common";
+import { Api } from "../test/support/api.ts";
+import { createDatabase, runSql } from "../test/support/database.ts";
+import { eventually, sleep } from "../test/support/eventually.ts";
+import { type Env, PolliteProcess, unusedPort } from "../test/support/process.ts";
+
+const PATIENCE_MS = 600_000;
+
+/** `pollite start` as it ships, with its embedded Temporal, on PGlite or on a PostgreSQL server. */
+export class Stack {
+  api!: Api;
+  main!: PolliteProcess;
+  databaseUrl!: string;
+  temporal!: Client;
+  private env!: Env;
+  private readonly processes: PolliteProcess[] = [];
+  private readonly undo: (() => Promise<unknown>)[] = [];
+
+  static async start(serverUrl: string | null, env: Env = {}): Promise<Stack> {
+    const stack = new Stack();
+    const folder = await mkdtemp(join(tmpdir(), "pollite-bench-"));
+    const database = serverUrl === null ? null : await createDatabase(serverUrl);
+    stack.undo.push(
+      () => rm(folder, { recursive: true, force: true }),
+      async () => database?.drop(),
+    );
+    stack.env = {
+      DATA_DIR: folder,
+      DATABASE_URL: database?.url,
+      PORT: `${await unusedPort()}`,
+      TEMPORAL_PORT: `${await unusedPort()}`,
+      TEMPORAL_UI_PORT: `${await unusedPort()}`,
+      ALLOW_PRIVATE_NETWORKS: "127.0.0.0/8",
+      // So that only a workload's own refresh or due times cause polls.
+      FETCH_INTERVAL: "365d",
+      ...env,
+    };
+    await stack.launch();
+    stack.temporal = new Client({ connection: await Connection.connect({ address: stack.temporalAddress }) });
+    stack.undo.push(() => stack.temporal.connection.close());
+    return stack;
+  }
+
+  get temporalAddress(): string {
+    return `127.0.0.1:${this.env.TEMPORAL_PORT}`;
+  }
+
+  async launch(env: Env = {}): Promise<void> {
+    this.main = this.spawn("start", env);
+    const { api, embeddedDatabase } = await this.main.ready;
+    this.api = new Api(api);
+    this.databaseUrl = this.env.DATABASE_URL ?? embeddedDatabase;
+  }
+
+  spawn(command: string, env: Env = {}): PolliteProcess {
+    const process = new PolliteProcess([command], { ...this.env, ...env });
+    this.processes.push(process);
+    return process;
+  }
+
+  sql(text: string, values?: unknown[]): Promise<Record<string, string>[]> {
+    return runSql(this.databaseUrl, text, values);
+  }
+
+  /** Adds sources without polling them. */
+  async add(urls: string[], set?: object): Promise<string[]> {
+    const ids = (await this.api.post("/opml", urls.join("\n"))).created.map(({ id }: { id: string }) => id);
+    if (set) await this.api.patch("/sources", { ids, set });
+    await this.sql("update sources set last_polled = now(), next_poll_at = '2999-01-01' where id = any($1)", [
+      ids,
+    ]);
+    return ids;
+  }
+
+  makeDue(ids: string[]): Promise<unknown> {
+    return this.sql("update sources set next_poll_at = now() where id = any($1)", [ids]);
+  }
+
+  /** Seconds from `start` until that many more polls have been committed. A failed poll ends the run. */
+  async timePolls(count: number, start: () => Promise<unknown>): Promise<number> {
+    const read = this.processes.map(({ lines }) => lines.length);
+    const startedAt = performance.now();
+    await start();
+    for (let polled = 0; polled < count; await sleep(5)) {
+      if (performance.now() - startedAt > PATIENCE_MS)
+        throw new Error(`Only ${polled} of ${count} polls came`);
+      for (const [index, { lines }] of this.processes.entries()) {
+        for (const line of lines.slice(read[index])) {
+          if (line.includes('"outcome":"failed"')) throw new Error(line);
+          if (/"outcome":"(ok|not-modified)"/.test(line)) polled += 1;
+        }
+        read[index] = lines.length;
+      }
+    }
+    return (performance.now() - startedAt) / 1000;
+  }
+
+  timeRefresh(ids: string[]): Promise<number> {
+    return this.timePolls(ids.length, () => this.api.refresh(ids));
+  }
+
+  /** Waits until the work that a run leaves behind is done, so that it slows neither the next run nor a peer. */
+  async settle(): Promise<void> {
+    const behind =
+      "select from articles where created_position > (select indexed_position from service_state) limit 1";
+    await eventually(async () => {
+      await this.api.get("/articles?q=settle&limit=1");
+      if ((await this.sql(behind)).length > 0) throw new Error("The search index is behind");
+    }, PATIENCE_MS);
+    await this.actorsEnded();
+  }
+
+  actorsEnded(temporal = this.temporal): Promise<void> {
+    return eventually(async () => {
+      const { count } = await temporal.workflow.count(
+        'ExecutionStatus = "Running" and WorkflowType = "hostWorkflow"',
+      );
+      if (count > 0) throw new Error("Actors are running");
+    }, PATIENCE_MS);
+  }
+
+  /** A client for a namespace that Pollite's worker does not serve. */
+  async newNamespace(): Promise<Client> {
+    const { connection, workflowService } = this.temporal;
+    const namespace = randomUUID();
+    await workflowService.registerNamespace({ namespace, workflowExecutionRetentionPeriod: msToTs("1d") });
+    return new Client({ connection, namespace });
+  }
+
+  async stop(): Promise<void> {
+    for (const process of this.processes.toReversed()) await process.stop();
+    for (const undo of this.undo.toReversed()) await undo();
+  }
+}
+
+export async function withStack<Result>(
+  serverUrl: string | null,
+  env: Env,
+  work: (stack: Stack) => Promise<Result>,
+): Promise<Result> {
+  const stack = await Stack.start(serverUrl, env);
+  try {
+    return await work(stack);
+  } finally {
+    await stack.stop();
+  }
+}
+
+/** The peak resident memory of a process, and with `withChildren` that of its descendants added. Linux only. */
+export async function peakMb(pid: number | undefined, { withChildren = false } = {}): Promise<number> {
+  const own = Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+  const children = withChildren
+    ? (await readFile(`/proc/${pid}/task/${pid}/children`, "utf8")).split(" ").filter(Boolean)
+    : [];
+  const peaks = await Promise.all(children.map((child) => peakMb(Number(child), { withChildren })));
+  return peaks.reduce((sum, peak) => sum + peak, own);
+}
