@@ -5,7 +5,17 @@ import { RANK } from "../policy/line.ts";
 import type { SourceSettings } from "../policy/source-settings.ts";
 import type { Trigger } from "./poll.ts";
 import { matching, type Source, type SourceFilter } from "./source.ts";
-import { assignments, CLOCK, type Db, type Fields, insertRows, query, queryOne, sql } from "./sql.ts";
+import {
+  assignments,
+  CLOCK,
+  type Db,
+  type Fields,
+  insertRows,
+  query,
+  queryOne,
+  type Sql,
+  sql,
+} from "./sql.ts";
 
 /** The next request of a piece of work that takes more than one turn. */
 export interface Journey {
