@@ -72,7 +72,11 @@ for (const name of names.filter((each) => sharedDir || !NEEDS_CORPUS.includes(ea
         report.add(row, peer ?? column, value);
         console.error(`${peer ?? column}: ${row.name}: ${value.toFixed(2)} ${row.unit}`);
       },
-    }).finally(() => publishers.stop());
+    }).catch((error) => {
+      console.error(`${name} failed on ${column}:`, error);
+      process.exitCode = 1;
+    });
+    publishers.stop();
   }
 }
 console.log(`\n${report.table()}`);
