@@ -26,15 +26,20 @@ export interface ChangeBounds {
   next: number;
 }
 
+/** Not `max()`, for which PostgreSQL starts parallel workers on a large table whose column is all null. */
+function lastSettled(table: Sql, position: Sql): Sql {
+  return sql`(select ${position} from ${table} where ${position} < ${HORIZON} order by ${position} desc limit 1)`;
+}
+
 export function readChangeBounds(db: Db): Promise<ChangeBounds> {
   return queryOne(
     db,
     sql`select purged_position as purged,
           pg_snapshot_xmax(pg_current_snapshot())::text::bigint + position_offset as next,
           greatest(purged_position,
-          (select max(created_position) from articles where created_position < ${HORIZON}),
-          (select max(updated_position) from articles where updated_position < ${HORIZON}),
-          (select max(position) from deletions where position < ${HORIZON})) as head
+          ${lastSettled(sql`articles`, sql`created_position`)},
+          ${lastSettled(sql`articles`, sql`updated_position`)},
+          ${lastSettled(sql`deletions`, sql`position`)}) as head
         from service_state`,
   );
 }
