@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { corpusFeeds } from "../../test/support/shared.ts";
 import { peakMb, withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
@@ -21,6 +22,12 @@ export const corpus: Workload = ({ publishers, serverUrl, runs, record }) =>
       );
 
       const pid = stack.main.child.pid;
+      const nextMs = await timed(() => stack.api.addSource(`${origin}/small/next?latency=${LATENCY_MS}`));
+      record({ name: "The next create, beyond its fetch", unit: "ms", target: "≤ 500" }, nextMs - LATENCY_MS);
+
+      const atStart = await peakMb(pid, { withChildren: true });
+      // Resets the peak, or one from the start would hide this one.
+      await writeFile(`/proc/${pid}/clear_refs`, "5");
       const before = await peakMb(pid);
       const { lastError } = await stack.api.addSource(`${origin}/bomb`, { maxFailures: 0 });
       if (!/limit/.test(lastError)) throw new Error(`The inflating body gave: ${lastError}`);
@@ -40,7 +47,7 @@ export const corpus: Workload = ({ publishers, serverUrl, runs, record }) =>
       await stack.settle();
       record(
         { name: "Corpus, peak of Pollite's processes", unit: "MB", target: "< 1200 embedded" },
-        await peakMb(pid, { withChildren: true }),
+        Math.max(atStart, await peakMb(pid, { withChildren: true })),
       );
     }
   });
