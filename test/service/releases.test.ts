@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { recorded, releases } from "../releases/recorded.ts";
 import { postgresUrl } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
@@ -10,6 +10,8 @@ describe.for(releases)("the database of release %s", (release) => {
     dump: recorded(release, "database.sql"),
     env: { ALLOW_PRIVATE_NETWORKS: "false" },
   });
+  // The record gets older than any retention.
+  beforeAll(() => pollite.temporal.schedule.getHandle("cleanup").pause());
   const { replies, embeddedPostgres } = JSON.parse(recorded(release, "release.json"));
 
   test.for(Object.keys(replies))("gives the reply that it gave to %s", async (path) => {
