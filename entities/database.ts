@@ -52,8 +52,9 @@ export function connectDatabase({ url, poolSize, embedded }: DatabaseOptions): P
       DigestEntity,
       ArticleClaimEntity,
     ],
-    // The driver reads the URL, `sslmode` and all, and it wins over this name, which the ORM demands.
-    dbName: "pollite",
+    // The driver connects by the URL alone, `sslmode` and all. The migrator still demands a name, and
+    // creates that database if it is missing, so it gets one that every server has.
+    dbName: "template0",
     driverOptions: {
       connection: { connectionString: url, connectionTimeoutMillis: 3000, keepAlive: true },
       log: { warn: () => {}, error: () => {} },

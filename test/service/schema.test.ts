@@ -1,9 +1,12 @@
+import { randomUUID } from "node:crypto";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startEmbeddedDatabase } from "../../dist/cli/embedded/database.js";
 import { connectDatabase } from "../../entities/database.ts";
 import { createDatabase, postgresUrl, runSql } from "../support/database.ts";
+import { PolliteProcess } from "../support/process.ts";
+import { ON_POSTGRES } from "../support/service.ts";
 
 async function emptyDatabase() {
   if (postgresUrl) return createDatabase(postgresUrl);
@@ -52,3 +55,24 @@ test("one migration adds the three overrides as nullable integers, and the last 
     .map(({ name, is_nullable }) => `${name} ${is_nullable}`);
   expect(stored.sort()).toEqual(declared.sort());
 });
+
+test.skipIf(!postgresUrl)(
+  `processes that migrate at once need only a database of their own, whatever its name, ${ON_POSTGRES}`,
+  async ({ onTestFinished }) => {
+    const server = postgresUrl as string;
+    const role = `pollite_${randomUUID().replaceAll("-", "")}`;
+    const name = `${role}'s feeds`;
+    await runSql(server, `create role ${role} login nocreatedb password 'secret'`);
+    await runSql(server, `create database "${name}" owner ${role}`);
+    onTestFinished(async () => {
+      await runSql(server, `drop database "${name}" with (force)`);
+      await runSql(server, `drop role ${role}`);
+    });
+    const url = Object.assign(new URL(server), { username: role, password: "secret", pathname: name }).href;
+
+    const runs = [1, 2, 3].map(() => new PolliteProcess(["migrate"], { DATABASE_URL: url }));
+    for (const run of runs) expect(await run.exited, run.output).toBe(0);
+    expect(runs.flatMap((run) => run.logged("migrated the database"))).toHaveLength(1);
+    expect(await runSql(url, "select from sources")).toEqual([]);
+  },
+);
