@@ -5,7 +5,7 @@ type Day = [year: number, month: number, day: number];
 
 const MAX_DATE_LENGTH = 100;
 const STANDARD_DATE =
-  /^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), (?:0[1-9]|1\d|2[0-8]) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 20\d\d \d\d:\d\d:[0-5]\d (?:GMT|[+-]0\d[03]0)|20\d\d-\d\d-(?:0[1-9]|1\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-]0\d:[03]0))$/;
+  /^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), (?:0[1-9]|1\d|2[0-8]) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 20\d\d \d\d:\d\d:[0-5]\d (?:GMT|[ECMP][SD]T|[+-]0\d[03]0)|20\d\d-\d\d-(?:0[1-9]|1\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-]0\d:[03]0))$/;
 const FILLERS = new Set(
   "st nd rd th er o t at of on the de del d a as um le el den la las alle ore om kl klo г года р року в r".split(
     " ",

@@ -6,8 +6,8 @@ import { corpusFeeds } from "../../test/support/shared.ts";
 import { readFeed } from "./read.ts";
 import { cpuMs, median, spread } from "./timing.ts";
 
-const WARM_UPS = 8;
-const ROUNDS = 5;
+const WARM_UPS = 20;
+const ROUNDS = 9;
 const PYTHON = process.env.PYTHON ?? "/usr/bin/python3";
 const SCRIPT = fileURLToPath(new URL("time_feedparser.py", import.meta.url));
 

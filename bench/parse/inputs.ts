@@ -1,4 +1,4 @@
-import { readOpml } from "../../parse/opml.ts";
+import { readOpml } from "../../dist/parse/opml.js";
 import { readFeed } from "./read.ts";
 
 function item(n: number): string {

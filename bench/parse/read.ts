@@ -1,5 +1,5 @@
-import { cleanContent } from "../../parse/content.ts";
-import { readDocument } from "../../parse/document.ts";
+import { cleanContent } from "../../dist/parse/content.js";
+import { readDocument } from "../../dist/parse/document.js";
 
 const selectors = {
   selector: null,

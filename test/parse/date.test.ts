@@ -126,3 +126,15 @@ test.each([
 ])("the date in %j is found", (line) => {
   expect(findDate(line)).toEqual(new Date("2021-03-09T00:00:00Z"));
 });
+
+test("a standard spelling gives the same time in lower case, which takes the long way", () => {
+  const zones = ["GMT", "+0530", "-0800", "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT"];
+  const dates = fc.date({ min: new Date("2000-01-02"), max: new Date("2099-12-30"), noInvalidDate: true });
+  fc.assert(
+    fc.property(dates, fc.constantFrom(...zones), (date, zone) => {
+      const written = date.toUTCString().replace("GMT", zone);
+      expect(readDate(written)).toEqual(readDate(written.toLowerCase()) ?? "a date");
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
