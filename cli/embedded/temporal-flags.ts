@@ -1,5 +1,14 @@
 const UNTHROTTLED = 1_000_000;
 
+const PRAGMAS = [
+  "journal_mode=WAL",
+  "synchronous=NORMAL",
+  "temp_store=MEMORY",
+  // 16 MB of cache, and a checkpoint for every 32 MB of log. The defaults are an eighth of that.
+  "cache_size=-16000",
+  "wal_autocheckpoint=8000",
+];
+
 const DYNAMIC_CONFIG = {
   "frontend.enableServerVersionCheck": false,
   // One worker polls, so more partitions only add forwarding, and priority holds within a partition.
@@ -11,6 +20,11 @@ const DYNAMIC_CONFIG = {
   "history.timerProcessorMaxTimeShift": "20ms",
   // A host's actor may end and be started again at once. By default that is held back for 1 s.
   "history.workflowIdReuseMinimalInterval": "0s",
+  // By default a burst of tasks is handed out only 20 times a second.
+  "history.transferProcessorMaxPollRPS": 200,
+  // The Web UI's list is a third of the server's work. Written once a second, it keeps out of a burst's way.
+  "history.visibilityProcessorMaxPollRPS": 1,
+  "history.visibilityTaskBatchSize": 1000,
   // The default keeps 8,096 workflows, far more than are ever open.
   "history.hostLevelCacheMaxSize": 2000,
   "frontend.rps": UNTHROTTLED,
@@ -25,7 +39,7 @@ const DYNAMIC_CONFIG = {
 
 /** Tuning for `temporal server start-dev`. It names no address, file or namespace. */
 export const devServerArgs: string[] = [
-  ...["journal_mode=WAL", "synchronous=NORMAL"].flatMap((pragma) => ["--sqlite-pragma", pragma]),
+  ...PRAGMAS.flatMap((pragma) => ["--sqlite-pragma", pragma]),
   ...Object.entries(DYNAMIC_CONFIG).flatMap(([key, value]) => [
     "--dynamic-config-value",
     `${key}=${JSON.stringify(value)}`,
