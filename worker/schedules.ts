@@ -42,6 +42,12 @@ export async function installSchedules(services: Services, { retime }: { retime:
     .catch((err) => log.warn({ err }, "could not bring the podcasts' schedules up to date"));
 }
 
+/** What came due while no worker ran need not wait for the next tick. An operator's pause holds. */
+export async function tickNow({ temporal }: Services): Promise<void> {
+  const scheduler = temporal.schedule.getHandle(SCHEDULER_ID);
+  if (!(await scheduler.describe()).state.paused) await scheduler.trigger(ScheduleOverlapPolicy.SKIP);
+}
+
 function every(ms: number, scheduleId: string, workflowType: string, timeout: "5m" | "50m"): ScheduleOptions {
   return {
     scheduleId,

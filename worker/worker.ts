@@ -11,7 +11,7 @@ import { createHttpClient } from "../fetch/client.ts";
 import { scheduledSlots } from "../policy/line.ts";
 import { TASK_QUEUES } from "../workflows/protocol.ts";
 import { WORKFLOW_BUNDLE } from "./bundle-path.ts";
-import { installSchedules } from "./schedules.ts";
+import { installSchedules, tickNow } from "./schedules.ts";
 import { connectionOptions } from "./temporal-client.ts";
 
 const SCHEDULE_CHECK_MS = 20_000;
@@ -35,6 +35,7 @@ export async function startWorker(
   if (await transaction(db, (tx) => applySettings(tx, settings.source)))
     log.info("applied the changed settings to the stored sources");
   await installSchedules(services, { retime: true });
+  await tickNow(services);
 
   const http = createHttpClient(settings.fetch);
   const connection = await NativeConnection.connect(connectionOptions(address, settings.temporal));
@@ -67,7 +68,11 @@ export async function startWorker(
       taskQueue: TASK_QUEUES.scheduled,
       maxConcurrentActivityTaskExecutions: scheduledSlots(settings.maxWorkers),
     },
-    { taskQueue: TASK_QUEUES.requested, maxConcurrentActivityTaskExecutions: settings.maxWorkers },
+    {
+      taskQueue: TASK_QUEUES.requested,
+      // The extra ones wait for a fetch slot, which then does not stand idle while Temporal hands out the next.
+      maxConcurrentActivityTaskExecutions: Math.ceil(settings.maxWorkers * 1.25),
+    },
     { taskQueue: TASK_QUEUES.background, maxConcurrentActivityTaskExecutions: 500 },
   ];
   const workers = await Promise.all(queues.map((queue) => Worker.create({ ...shared, ...queue })));

@@ -191,6 +191,18 @@ describe("stored sources", () => {
     });
   });
 
+  test("that came due during downtime are polled at the start, not a tick later", async () => {
+    const host = await publishers.host();
+    const { id } = await pollite.api.addSource(host.feed("a"));
+    const scheduler = pollite.temporal.schedule.getHandle("scheduler");
+    await scheduler.update((schedule) => ({ ...schedule, spec: { intervals: [{ every: "365d" }] } }));
+    await eventually(async () => expect((await scheduler.describe()).info.runningActions).toEqual([]));
+    await pollite.sql("update sources set next_poll_at = now() where id = $1", [id]);
+
+    await pollite.restart({ env: { SCHEDULER_TICK: "365d" } });
+    await eventually(() => expect(host.requests).toHaveLength(2));
+  });
+
   test("that are not due are not read to find those that are", async () => {
     await pollite.sql(`insert into sources (url, host, last_polled, next_poll_at)
                        select 'http://far.invalid/' || n, 'far.invalid', now(), '2999-01-01' from generate_series(1, 20000) as n`);
