@@ -173,3 +173,15 @@ describe.concurrent("a preview", () => {
     });
   });
 });
+
+test("a page that takes long to read holds up neither the API nor another host", async () => {
+  const [slow, other] = await publishers.hosts(2);
+  const block = `${"<div>".repeat(450)}<p>The tide turns at noon, and the ferry waits for it.</p>${"</div>".repeat(450)}`;
+  const url = slow.serve("/", { body: `<html><body>${block.repeat(200)}</body></html>` });
+  const { id } = await pollite.api.addIdleSource(url, { ...website, ignoreRobots: true });
+  await pollite.api.refresh([id]);
+  await eventually(() => expect(slow.requests[0].status).toBe(200));
+
+  expect((await pollite.api.addSource(other.feed("a"))).firstPoll.outcome).toBe("ok");
+  expect(await pollite.api.polls(id)).toEqual([]);
+});
