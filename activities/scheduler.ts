@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { webhooksWithWork } from "../entities/delivery.ts";
 import { pendingDigests } from "../entities/digest.ts";
 import { countSummoned, summonDueHosts } from "../entities/due-hosts.ts";
@@ -16,6 +17,7 @@ import type { Services } from "./services.ts";
 import { wakeHost } from "./wake.ts";
 
 const HOSTS_PER_PAGE = 100;
+const WAKES_AT_ONCE = 10;
 const MAX_CHORES = 300;
 const MAX_DIGEST_CHORES = 100;
 
@@ -81,6 +83,10 @@ export async function wakeRequestedHosts(
   after: string,
 ): Promise<{ woken: number; last: string | null }> {
   const hosts = await hostsOfRequest(services.db, requestId, after, HOSTS_PER_PAGE);
-  await Promise.all(hosts.map((host) => wakeHost(services, { host, lane: "requested" }, trigger)));
-  return { woken: hosts.length, last: hosts[HOSTS_PER_PAGE - 1] ?? null };
+  // The longest line decides when the request is done, so its actor starts first.
+  const longestFirst = hosts.toSorted((a, b) => b.errands - a.errands);
+  await pLimit(WAKES_AT_ONCE).map(longestFirst, ({ host }) =>
+    wakeHost(services, { host, lane: "requested" }, trigger),
+  );
+  return { woken: hosts.length, last: hosts[HOSTS_PER_PAGE - 1]?.host ?? null };
 }

@@ -1,6 +1,7 @@
 import type { ItemKeys } from "../parse/identity.ts";
 import { ARTICLE_COLUMNS, type Article, type StoredArticle } from "./article.ts";
 import { POSITION } from "./change-position.ts";
+import { longTexts } from "./long-texts.ts";
 import type { Source } from "./source.ts";
 import { type Db, insertRows, prepared, query, queryOne, type Sql, sql, updateRows } from "./sql.ts";
 
@@ -15,7 +16,14 @@ const ROWS_PER_STATEMENT = 500;
 export async function insertArticles(tx: Db, articles: NewArticle[]): Promise<void> {
   for (let start = 0; start < articles.length; start += ROWS_PER_STATEMENT) {
     const rows = articles.slice(start, start + ROWS_PER_STATEMENT);
-    await query(tx, prepared(insertRows("articles", rows, { createdPosition: POSITION })));
+    const rest = rows.map(({ summary, contentHtml, contentText, ...fields }) => fields);
+    const computed = {
+      summary: longTexts(rows.map(({ summary }) => summary)),
+      contentHtml: longTexts(rows.map(({ contentHtml }) => contentHtml)),
+      contentText: longTexts(rows.map(({ contentText }) => contentText)),
+      createdPosition: POSITION,
+    };
+    await query(tx, prepared(insertRows("articles", rest, computed)));
   }
 }
 

@@ -13,8 +13,8 @@ import {
   insertRows,
   query,
   queryOne,
-  type Sql,
   sql,
+  type Write,
 } from "./sql.ts";
 
 /** The next request of a piece of work that takes more than one turn. */
@@ -131,14 +131,15 @@ export async function keepInLine(
   }
 }
 
-export function deleteErrand({ id }: Errand): Sql {
-  return sql`delete from errands where id = ${id}`;
+export function deleteErrand({ id }: Errand): Write {
+  return (condition) => sql`delete from errands where id = ${id} and ${condition}`;
 }
 
 /** For a request that arrived in mid-fetch: another poll, from the start, at the source's own host. */
-export function repeatErrand({ id }: Errand, host: string): Sql {
+export function repeatErrand({ id }: Errand, host: string): Write {
   const again = { ...AFRESH, host, trigger: "refresh", rank: RANK.refresh };
-  return sql`update errands set ${assignments(again)}, queued_at = now() where id = ${id}`;
+  return (condition) =>
+    sql`update errands set ${assignments(again)}, queued_at = now() where id = ${id} and ${condition}`;
 }
 
 /** Starts the waiting polls of these sources over at their own hosts, and gives those hosts. */
@@ -162,17 +163,16 @@ export async function dropScheduledErrands(tx: Db, sources: Source[]): Promise<v
   );
 }
 
-/** A page of the hosts at which a request still has work. */
-export async function hostsOfRequest(
+/** A page of the hosts at which a request still has work, by name, with how much each has. */
+export function hostsOfRequest(
   db: Db,
   requestId: string,
   after: string,
   limit: number,
-): Promise<string[]> {
-  const rows = await query<{ host: string }>(
+): Promise<{ host: string; errands: number }[]> {
+  return query(
     db,
-    sql`select distinct host from errands where request_id = ${requestId} and host > ${after}
-        order by host limit ${limit}`,
+    sql`select host, count(*) as errands from errands where request_id = ${requestId} and host > ${after}
+        group by host order by host limit ${limit}`,
   );
-  return rows.map(({ host }) => host);
 }

@@ -3,12 +3,16 @@ import { RANK } from "../policy/line.ts";
 import { type Errand, ErrandEntity, HAS_NO_POLL_ERRAND, IS_READY } from "./errand.ts";
 import { ensureHosts, type Host, HostEntity } from "./host.ts";
 import { type Recipe, type Source, SourceEntity } from "./source.ts";
-import { CLOCK, type Db, prepared, query, queryOne, revive, type Sql, sql } from "./sql.ts";
+import { CLOCK, type Db, prepared, query, revive, type Sql, sql } from "./sql.ts";
+
+/** The `xmin` of a row, which every update changes. */
+export type RowVersion = string;
 
 /** A due source has no errand; a preview has no source. */
 export interface Work {
   errand: Errand | null;
   source: Source | null;
+  sourceVersion: RowVersion | null;
   recipe: Recipe;
   podcast: Windowed | null;
 }
@@ -17,10 +21,13 @@ export interface Work {
 export interface Line {
   now: Date;
   host: Host;
+  hostVersion: RowVersion;
   request: Work | null;
   errand: Work | null;
   due: Work | null;
 }
+
+type WorkRow = [errand: unknown, source: unknown, RowVersion | null, Windowed | null, Recipe];
 
 const IS_DUE = sql`next_poll_at <= now() and ${HAS_NO_POLL_ERRAND}`;
 const PODCAST = sql`(select json_build_object('maxArticleAgeDays', max_article_age_days)
@@ -28,33 +35,34 @@ const PODCAST = sql`(select json_build_object('maxArticleAgeDays', max_article_a
 
 export async function readLine(db: Db, host: string): Promise<Line> {
   const firstErrand = (ranks: Sql): Sql => sql`(
-    select json_build_array(to_json(first), to_json(sources), ${PODCAST},
+    select json_build_array(to_json(first), to_json(sources), sources.xmin, ${PODCAST},
                              (select recipe from previews where id = preview_id))
     from (select * from errands where host = ${host} and ${ranks} and ${IS_READY}
           order by rank, queued_at limit 1) as first
     left join sources on sources.id = source_id)`;
 
-  const row = await queryOne<Record<keyof Line, unknown>>(
+  const [row] = await query<Record<keyof Line, unknown>>(
     db,
-    prepared(sql`select ${CLOCK} as now,
-          (select to_json(hosts) from hosts where host = ${host}) as host,
+    prepared(sql`select ${CLOCK} as now, to_json(hosts) as host, xmin as host_version,
           ${firstErrand(sql`rank < ${RANK.background}`)} as request,
           ${firstErrand(sql`rank = ${RANK.background}`)} as errand,
-          (select json_build_array(null, to_json(sources), ${PODCAST})
-           from sources where host = ${host} and ${IS_DUE} order by next_poll_at limit 1) as due`),
+          (select json_build_array(null, to_json(sources), xmin, ${PODCAST})
+           from sources where host = ${host} and ${IS_DUE} order by next_poll_at limit 1) as due
+        from hosts where host = ${host}`),
   );
-  const stored = revive<Host>(db, HostEntity, row.host);
-  if (stored === null) return ensureHosts(db, [host]).then(() => readLine(db, host));
+  if (row === undefined) return ensureHosts(db, [host]).then(() => readLine(db, host));
 
   const work = (parts: unknown): Work | null => {
     if (parts === null) return null;
-    const [errand, sourceRow, podcast, recipe] = parts as [unknown, unknown, Windowed | null, Recipe];
+    const [errandRow, sourceRow, sourceVersion, podcast, recipe] = parts as WorkRow;
+    const errand = revive<Errand>(db, ErrandEntity, errandRow);
     const source = revive<Source>(db, SourceEntity, sourceRow);
-    return { errand: revive<Errand>(db, ErrandEntity, errand), source, podcast, recipe: source ?? recipe };
+    return { errand, source, sourceVersion, podcast, recipe: source ?? recipe };
   };
   return {
     now: row.now as Date,
-    host: stored,
+    host: revive<Host>(db, HostEntity, row.host) as Host,
+    hostVersion: row.hostVersion as RowVersion,
     request: work(row.request),
     errand: work(row.errand),
     due: work(row.due),

@@ -1,7 +1,7 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
 import type { LastVisit } from "../policy/delay.ts";
 import type { Source } from "./source.ts";
-import { assignments, type Db, type Fields, json, query, type Sql, sql } from "./sql.ts";
+import { assignments, type Db, type Fields, json, query, sql } from "./sql.ts";
 
 export const HostEntity = defineEntity({
   name: "Host",
@@ -39,8 +39,8 @@ export async function ensureHosts(db: Db, hosts: string[]): Promise<void> {
   await query(db, sql`insert into hosts (host) select unnest(${sorted}::text[]) on conflict do nothing`);
 }
 
-export function updateHost(host: string, changes: Partial<Host>): Sql {
-  return sql`update hosts set ${assignments(changes)} where host = ${host}`;
+export async function updateHost(db: Db, host: string, changes: Partial<Host>): Promise<void> {
+  await query(db, sql`update hosts set ${assignments(changes)} where host = ${host}`);
 }
 
 /** Has hosts that rest after one of these sources go by its new delay, and gives their names. */

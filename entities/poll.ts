@@ -1,5 +1,5 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
-import { type Db, type Fields, insertRows, query, type Sql, sql } from "./sql.ts";
+import { type Db, type Fields, insertRows, query, sql, type Write } from "./sql.ts";
 
 export const TRIGGERS = ["schedule", "refresh", "create"] as const;
 export const OUTCOMES = ["ok", "not-modified", "throttled", "failed"] as const;
@@ -31,8 +31,9 @@ export type Poll = Omit<Fields<InferEntity<typeof PollEntity>>, "slot" | "number
 
 const FIELDS = sql`trigger, outcome, http_status, new_articles, updated_articles, error, warning, started_at, duration_ms`;
 
-export function insertPoll(poll: Poll, number: number): Sql {
-  return sql`${insertRows("polls", [{ ...poll, number, slot: number % POLLS_KEPT }])}
+export function insertPoll(poll: Poll, number: number): Write {
+  const row = { ...poll, number, slot: number % POLLS_KEPT };
+  return (condition) => sql`${insertRows("polls", [row])} where ${condition}
     on conflict (source_id, slot) do update set (number, ${FIELDS}) =
       (select number, ${FIELDS} from (select excluded.*) as given)`;
 }

@@ -4,7 +4,7 @@ import { SELECTOR_NAMES, type Selectors } from "../parse/selector.ts";
 import type { CacheHints, DisabledBy } from "../policy/due.ts";
 import type { FailureType } from "../policy/failures.ts";
 import type { SourceType } from "../policy/source-settings.ts";
-import { allOf, assignments, type Db, type Fields, query, revive, type Sql, sql } from "./sql.ts";
+import { allOf, assignments, type Db, type Fields, query, revive, type Sql, sql, type Write } from "./sql.ts";
 
 /** Validators belong to the URL that gave them, which after a redirect is not the source's. */
 export interface SavedValidators {
@@ -133,8 +133,8 @@ export async function* lockInBatches(tx: Db, condition: Sql): AsyncGenerator<Sou
   }
 }
 
-export function updateSource(id: string, changes: Partial<Source>): Sql {
-  return sql`update sources set ${assignments(changes)} where id = ${id}`;
+export function updateSource(id: string, changes: Partial<Source>): Write {
+  return (condition) => sql`update sources set ${assignments(changes)} where id = ${id} and ${condition}`;
 }
 
 /** The sources that already have these URLs in this podcast, or in none. */

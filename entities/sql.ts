@@ -38,10 +38,15 @@ export function allOf(...conditions: (Sql | false)[]): Sql {
   return join([sql`true`, ...conditions.filter((condition) => condition !== false)], " and ");
 }
 
-/** Several writes as one statement. */
-export function together(writes: Sql[]): Sql {
-  const steps = writes.map((write, index) => sql`${verbatim(`step${index}`)} as (${write})`);
-  return sql`with ${join(steps, ", ")} select`;
+/** A write that takes place only where `condition` holds. */
+export type Write = (condition: Sql) => Sql;
+
+/** Several writes as one statement: all or none, as `condition` says. Its one row has that as `written`. */
+export function together(writes: Write[], condition: Sql = sql`true`): Sql {
+  const verdict = sql`(select written from verdict)`;
+  const steps = writes.map((write, index) => sql`${verbatim(`step${index}`)} as (${write(verdict)})`);
+  return sql`with verdict as materialized (select ${condition} as written), ${join(steps, ", ")}
+             select written from verdict`;
 }
 
 /** For a statement of every poll, which takes longer to plan than to run. Its text must have few variants. */
@@ -66,7 +71,8 @@ export function assignments(fields: object): Sql {
 export function insertRows(table: string, rows: object[], computed: Record<string, Sql> = {}): Sql {
   const values = join([...columnsOf(rows).map(verbatim), ...Object.values(computed)], ", ");
   const columns = [...columnsOf(rows), ...columnsOf([computed])].join(", ");
-  return sql`insert into ${verbatim(`${table} (${columns})`)} select ${values} from ${rowsOf(table, rows)}`;
+  return sql`insert into ${verbatim(`${table} (${columns})`)} select ${values}
+             from ${rowsOf(table, rows)} with ordinality`;
 }
 
 /** As `insertRows`, for the rows with these ids. */

@@ -1,78 +1,96 @@
-import { recordEvents, type WebhookEvent } from "../../entities/delivery.ts";
-import { deleteErrand, keepInLine, nextUrl, repeatErrand } from "../../entities/errand.ts";
-import { updateHost } from "../../entities/host.ts";
-import { type Lease, type Locked, lockUnderLease } from "../../entities/host-lease.ts";
+import { recordEvents } from "../../entities/delivery.ts";
+import { keepInLine, nextUrl } from "../../entities/errand.ts";
+import type { Host } from "../../entities/host.ts";
+import { lockUnderLease, release, stillAsRead } from "../../entities/host-lease.ts";
 import { findHostView } from "../../entities/host-view.ts";
 import { saveRobotsFile } from "../../entities/robots-file.ts";
-import { type Db, prepared, query, type Sql, together } from "../../entities/sql.ts";
+import { type Db, prepared, queryOne, type Sql, together } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
-import type { FetchResult } from "../../fetch/result.ts";
 import { hostKey } from "../../policy/host-key.ts";
+import { isBlocking } from "../../policy/host-manners.ts";
 import { RANK } from "../../policy/line.ts";
-import type { Lane } from "../../workflows/protocol.ts";
+import { addMs } from "../../policy/time.ts";
 import type { WorkerServices } from "../services.ts";
 import { nudgeHosts, nudgeWebhooks } from "../wake.ts";
+import { type Commit, type Ending, emptyEnding, finishErrand, type TakenTurn } from "./ending.ts";
 import { hostAfterTurn, putBackInLine, retryRefusedRequests } from "./host-answer.ts";
 import type { Step } from "./job.ts";
-import type { TurnPlan } from "./turn.ts";
 
-export interface TakenTurn extends TurnPlan {
-  lease: Lease;
-  /** Null if nothing was sent. */
-  fetched: FetchResult | null;
-}
-
-/** The one transaction of a turn, and what its parts have left to do. */
-export interface Commit extends Locked {
-  tx: Db;
-  turn: TakenTurn;
-  /** Statements that go with the host's own, in one round trip. No two may touch one row. */
-  writes: Sql[];
-  events: WebhookEvent[];
-  /** Hosts that the turn gave work to. */
-  wakes: Map<string, Lane>;
-  /** What must not happen unless the transaction commits. */
-  afterwards: (() => void)[];
+interface Stored {
+  ending: Ending;
+  webhookIds: string[];
 }
 
 /** Stores all that a turn brought and gives the lease back, at once or not at all. */
 export async function commitTurn(services: WorkerServices, turn: TakenTurn, step: Step): Promise<void> {
   const { lease, work } = turn;
-  const committed = await transaction(services.db, async (tx) => {
-    const locked = await lockUnderLease(tx, lease, work);
-    if (locked === null) return null;
-
-    const commit: Commit = { ...locked, tx, turn, writes: [], events: [], wakes: new Map(), afterwards: [] };
-    const host = hostAfterTurn(commit, services.settings.source);
-    if (isStillWanted(commit)) await applyStep(services, commit, step);
-    await query(tx, prepared(together([...commit.writes, updateHost(lease.host, host)])));
-    await retryRefusedRequests(commit, host, services.settings.source);
-
-    if (host.pausedUntil !== undefined && host.pausedUntil !== locked.host.pausedUntil) {
-      await announcePause(services, commit);
-    }
-    return {
-      commit,
-      webhookIds: commit.hasWebhooks ? await recordEvents(tx, commit.events, commit.now) : [],
-    };
-  });
-  if (committed === null) {
+  const stored = (await storeAsRead(services, turn, step)) ?? (await storeUnderLock(services, turn, step));
+  if (stored === null) {
     services.log.warn(
       { host: lease.host, source: work.source?.id },
       "the lease was lost, so the result is dropped",
     );
     return;
   }
-
-  const { commit, webhookIds } = committed;
-  for (const action of commit.afterwards) action();
-  const others = [...commit.wakes]
+  const { ending, webhookIds } = stored;
+  for (const action of ending.afterwards) action();
+  const others = [...ending.wakes]
     .filter(([host]) => host !== lease.host)
     .map(([host, lane]) => ({ host, lane }));
   await Promise.all([
     nudgeHosts(services, others, work.errand?.trigger ?? "schedule"),
     nudgeWebhooks(services, webhookIds),
   ]);
+}
+
+/**
+ * Most polls bring nothing new, and nothing changes their rows meanwhile. Those take one statement, where a
+ * transaction takes four. Null, with nothing written, for any other turn.
+ */
+async function storeAsRead(
+  { db, settings }: WorkerServices,
+  turn: TakenTurn,
+  step: Step,
+): Promise<Stored | null> {
+  const { lease, line, work } = turn;
+  if (step.kind !== "record" || isBlocking(line.host)) return null;
+  const ending = emptyEnding(turn, {
+    now: addMs(lease.takenAt, Math.floor(performance.now() - turn.leasedAt)),
+    host: line.host,
+    source: work.source,
+    asked: work.errand?.asked ?? null,
+  });
+  const host = hostAfterTurn(ending, settings.source);
+  step.record(ending);
+  finishErrand(ending);
+  if (ending.events.length > 0 || pauses(ending, host)) return null;
+  return (await write(db, ending, host, stillAsRead(lease, work))) ? { ending, webhookIds: [] } : null;
+}
+
+/** Null if the lease was lost. */
+function storeUnderLock(services: WorkerServices, turn: TakenTurn, step: Step): Promise<Stored | null> {
+  const { db, settings } = services;
+  return transaction(db, async (tx) => {
+    const rows = await lockUnderLease(tx, turn.lease, turn.work);
+    if (rows === null) return null;
+    const commit: Commit = { ...emptyEnding(turn, rows), hasWebhooks: rows.hasWebhooks, tx };
+    const host = hostAfterTurn(commit, settings.source);
+    if (isStillWanted(commit)) await applyStep(services, commit, step);
+    await write(tx, commit, host);
+    await retryRefusedRequests(commit, host, settings.source);
+    if (pauses(commit, host)) await announcePause(services, commit);
+    const webhookIds = commit.hasWebhooks ? await recordEvents(tx, commit.events, commit.now) : [];
+    return { ending: commit, webhookIds };
+  });
+}
+
+async function write(db: Db, ending: Ending, host: Partial<Host>, condition?: Sql): Promise<boolean> {
+  const statement = together([...ending.writes, release(ending.turn.lease, host)], condition);
+  return (await queryOne<{ written: boolean }>(db, prepared(statement))).written;
+}
+
+function pauses(ending: Ending, { pausedUntil }: Partial<Host>): boolean {
+  return pausedUntil !== undefined && pausedUntil !== ending.host.pausedUntil;
 }
 
 /** A poll that was overtaken by an edit leaves no trace. Its source is still due, or its errand still there. */
@@ -91,6 +109,9 @@ async function applyStep({ settings }: WorkerServices, commit: Commit, step: Ste
   };
 
   switch (step.kind) {
+    case "record":
+      step.record(commit);
+      return finishErrand(commit);
     case "finish":
       await step.store(commit);
       return finishErrand(commit);
@@ -106,18 +127,6 @@ async function applyStep({ settings }: WorkerServices, commit: Commit, step: Ste
     case "repeat":
       return;
   }
-}
-
-function finishErrand({ turn, source, asked, writes, wakes }: Commit): void {
-  const { errand } = turn.work;
-  if (errand === null || asked === null) return;
-  if (asked === errand.asked) {
-    writes.push(deleteErrand(errand));
-    return;
-  }
-  const home = source?.host ?? turn.lease.host;
-  writes.push(repeatErrand(errand, home));
-  wakes.set(home, "requested");
 }
 
 async function announcePause({ settings, log }: WorkerServices, commit: Commit): Promise<void> {

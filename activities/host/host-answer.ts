@@ -1,6 +1,5 @@
 import { keepInLine, requestPolls } from "../../entities/errand.ts";
 import type { Host } from "../../entities/host.ts";
-import { released } from "../../entities/host-lease.ts";
 import { failedOnceOnRequest } from "../../entities/poll.ts";
 import { restSeconds } from "../../policy/delay.ts";
 import {
@@ -13,17 +12,14 @@ import {
 } from "../../policy/host-manners.ts";
 import { RANK } from "../../policy/line.ts";
 import type { SourceSettings } from "../../policy/source-settings.ts";
-import type { Commit, TakenTurn } from "./commit.ts";
+import type { Commit, Ending, TakenTurn } from "./ending.ts";
 import type { PutOff } from "./job.ts";
 
-/** The host's row once the turn is over: its lease given back, and its answer learned from. */
-export function hostAfterTurn(commit: Commit, settings: SourceSettings): Partial<Host> {
-  const { host, now, turn } = commit;
+/** What the host's answer changes in its row. If nothing was sent, the earlier rest stands. */
+export function hostAfterTurn({ host, now, turn }: Ending, settings: SourceSettings): Partial<Host> {
   const { fetched, line, work } = turn;
-  if (fetched === null)
-    return { ...released(commit), restingSince: line.host.restingSince, lastVisit: line.host.lastVisit };
+  if (fetched === null) return { restingSince: line.host.restingSince, lastVisit: line.host.lastVisit };
   return {
-    ...released(commit),
     ...mannersAfter(host, answerOf(turn, settings), now),
     lastHttpStatus: "status" in fetched ? fetched.status : undefined,
     requestsInARow: work === line.request ? Math.min(host.requestsInARow + 1, 1000) : 0,

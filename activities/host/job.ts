@@ -3,7 +3,7 @@ import type { SavedValidators } from "../../entities/source.ts";
 import type { FetchResult } from "../../fetch/result.ts";
 import type { Failure } from "../../policy/failures.ts";
 import type { SourceType } from "../../policy/source-settings.ts";
-import type { Commit } from "./commit.ts";
+import type { Commit, Ending } from "./ending.ts";
 
 export type Body = Extract<FetchResult, { kind: "body" }>;
 export type NotModified = Extract<FetchResult, { kind: "not-modified" }>;
@@ -11,11 +11,13 @@ export type PutOff = Extract<FetchResult, { kind: "throttled" | "deferred" }>;
 
 /** What a turn's commit does with its work. */
 export type Step =
+  /** A poll ends with nothing to store but its own record. */
+  | { kind: "record"; record: (ending: Ending) => void }
   | { kind: "finish"; store: (commit: Commit) => Promise<void> }
   /** The work takes another turn, at this host or another. */
   | { kind: "continue"; journey: Journey }
   /** The work waits, as the host asked. `note` records the try. */
-  | { kind: "put-off"; answer: PutOff; note?: (commit: Commit) => void }
+  | { kind: "put-off"; answer: PutOff; note?: (ending: Ending) => void }
   | { kind: "save-robots"; body: string }
   | { kind: "repeat" };
 

@@ -48,12 +48,13 @@ export async function takeTurn(services: WorkerServices, plan: TurnPlan): Promis
     guest: work.source?.host !== line.host.host,
   };
   const askedAt = performance.now();
-  const lease = await takeLease(db, line.host, visit, settings.fetch.timeoutSeconds + LEASE_MARGIN_SECONDS);
+  const lease = await takeLease(db, line, visit, settings.fetch.timeoutSeconds + LEASE_MARGIN_SECONDS);
   if (lease === null) return false;
+  const leasedAt = performance.now();
 
   let fetched: FetchResult | null = null;
   const commit = (step: Step): Promise<void> =>
-    despiteOutage(() => commitTurn(services, { ...plan, lease, fetched }, step));
+    despiteOutage(() => commitTurn(services, { ...plan, lease, leasedAt, fetched }, step));
   try {
     const allowed = plan.robots === null || plan.robots.allows(new URL(journey.url));
     if (allowed === false) {

@@ -1,9 +1,10 @@
+import type { Journey } from "../../entities/errand.ts";
 import { findSourceId, type Source } from "../../entities/source.ts";
 import { hostKey } from "../../policy/host-key.ts";
 import { movesCredentials } from "../../policy/source-edit.ts";
 import type { SourceSettings } from "../../policy/source-settings.ts";
 import { readTypedUrl } from "../../policy/typed-url.ts";
-import type { Commit } from "../host/commit.ts";
+import type { Commit } from "../host/ending.ts";
 import type { Body, NotModified } from "../host/job.ts";
 
 export interface Move {
@@ -11,17 +12,25 @@ export interface Move {
   warning?: string;
 }
 
+/** The source's own URL gave the feed, so no page there is looked to for a link again. */
+export const NO_MOVE: Move = { changes: { discoverable: false } };
+
+export function mayHaveMoved({ trail }: Body | NotModified, journey: Journey | null | undefined): boolean {
+  return journey?.discovered === true || (trail.permanent && trail.visited.length > 1);
+}
+
 /** Saves the URL that permanent redirects or a page's feed link led to, where that is safe. */
 export async function followMove(
   commit: Commit,
-  { url, trail }: Body | NotModified,
+  fetched: Body | NotModified,
   cutOff: boolean,
   settings: SourceSettings,
 ): Promise<Move> {
   const source = commit.source as Source;
-  const { discovered = false } = commit.turn.journey;
-  const stay = { changes: { discoverable: source.discoverable && discovered } };
-  if (!discovered && (cutOff || !trail.permanent || trail.visited.length < 2)) return stay;
+  const { journey } = commit.turn;
+  if (!mayHaveMoved(fetched, journey) || (cutOff && !journey.discovered)) return NO_MOVE;
+  const stay = journey.discovered ? { changes: {} } : NO_MOVE;
+  const { url, trail } = fetched;
 
   const target = readTypedUrl(trail.permanent ? url : (trail.visited[0] ?? url));
   if (target.kind === "invalid" || target.url === source.url) return stay;

@@ -1,35 +1,25 @@
 import { createHash } from "node:crypto";
 import type { Work } from "../../entities/host-line.ts";
 import { type Source, selectorsOf } from "../../entities/source.ts";
-import type { Reading } from "../../parse/document.ts";
-import { afterFailure, afterSuccess, type Failure } from "../../policy/failures.ts";
-import { effectiveLimits } from "../../policy/overrides.ts";
-import type { Commit } from "../host/commit.ts";
+import type { Failure } from "../../policy/failures.ts";
 import { type Body, type Job, type NotModified, putOffReason, type Step, unreadable } from "../host/job.ts";
 import type { WorkerServices } from "../services.ts";
-import { followMove } from "./moved-url.ts";
-import { type ArticlePlan, planArticles } from "./plan-articles.ts";
-import { recordPoll, recordThrottledPoll } from "./record-poll.ts";
-import { storeArticles } from "./store-articles.ts";
-
-/** A body that was new, with what it means for the stored articles. */
-interface Content {
-  reading: Extract<Reading, { kind: "items" }>;
-  plan: ArticlePlan;
-  hash: string;
-}
+import { mayHaveMoved } from "./moved-url.ts";
+import { planArticles } from "./plan-articles.ts";
+import { type Content, recordFailure, recordUnchanged, storeSuccess } from "./poll-outcome.ts";
+import { recordThrottledPoll } from "./record-poll.ts";
 
 /** A poll of a source, whatever asked for it. */
 export function pollJob(services: WorkerServices, work: Work, now: Date): Job {
   const source = work.source as Source;
   const fail = (failure: Failure): Step => ({
-    kind: "finish",
-    store: async (commit) => storeFailure(services, commit, failure),
+    kind: "record",
+    record: (ending) => recordFailure(services, ending, failure),
   });
-  const succeed = (fetched: Body | NotModified, content: Content | null): Step => ({
-    kind: "finish",
-    store: (commit) => storeSuccess(services, commit, fetched, content),
-  });
+  const succeed = (fetched: Body | NotModified, content: Content | null): Step =>
+    content === null && !mayHaveMoved(fetched, work.errand?.journey)
+      ? { kind: "record", record: (ending) => recordUnchanged(services, ending, fetched) }
+      : { kind: "finish", store: (commit) => storeSuccess(services, commit, fetched, content) };
 
   async function read(fetched: Body | NotModified): Promise<Step> {
     if (fetched.kind === "not-modified") return succeed(fetched, null);
@@ -66,7 +56,7 @@ export function pollJob(services: WorkerServices, work: Work, now: Date): Job {
     putOff: (answer) => ({
       kind: "put-off",
       answer,
-      note: (commit) => recordThrottledPoll(services, commit, answer.status, putOffReason(answer)),
+      note: (ending) => recordThrottledPoll(services, ending, answer.status, putOffReason(answer)),
     }),
   };
 }
@@ -75,55 +65,4 @@ export function notAFeed(linksToOne: boolean): string {
   return linksToOne
     ? "the URL gives a web page, not a feed; a preview of it lists the feeds that the page links to"
     : 'the URL gives a web page, not a feed, and the page links to none; use type "website" to follow the page itself';
-}
-
-function storeFailure(services: WorkerServices, commit: Commit, failure: Failure): void {
-  const source = commit.source as Source;
-  const health = afterFailure(source, failure, effectiveLimits(source, services.settings.source).maxFailures);
-  recordPoll(services, commit, health, {
-    outcome: "failed",
-    httpStatus: failure.status,
-    error: failure.reason,
-  });
-}
-
-async function storeSuccess(
-  services: WorkerServices,
-  commit: Commit,
-  fetched: Body | NotModified,
-  content: Content | null,
-): Promise<void> {
-  const source = commit.source as Source;
-  const cutOff = content !== null && (content.reading.cutOff || (fetched.kind === "body" && fetched.cutOff));
-  const counts =
-    content === null
-      ? { newArticles: 0, updatedArticles: 0 }
-      : await storeArticles(services, commit, content.plan);
-  const move = await followMove(commit, fetched, cutOff, services.settings.source);
-  const { ttlSeconds = null, skipHours = [], skipDays = [] } = content?.reading.hints ?? source.hints ?? {};
-
-  const changes: Partial<Source> = {
-    ...afterSuccess(source),
-    ...move.changes,
-    ...(content && {
-      info: content.reading.info,
-      bodyHash: cutOff ? null : content.hash,
-      revision: source.revision + 1,
-    }),
-    lastFetchedAt: commit.now,
-    // With validators for half a body, a 304 would hide the other half for good.
-    validators: cutOff ? null : { ...fetched.validators, url: fetched.url },
-    hints: { ttlSeconds, skipHours, skipDays, freshForSeconds: fetched.freshForSeconds },
-    unchangedPolls: counts.newArticles + counts.updatedArticles > 0 ? 0 : source.unchangedPolls + 1,
-  };
-  const warnings = [
-    content?.reading.warning ?? (cutOff && "The connection closed before the end of the body."),
-    move.warning,
-  ];
-  recordPoll(services, commit, changes, {
-    outcome: fetched.kind === "body" ? "ok" : "not-modified",
-    httpStatus: fetched.status,
-    warning: warnings.filter(Boolean).join(" ") || null,
-    ...counts,
-  });
 }

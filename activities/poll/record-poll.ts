@@ -2,7 +2,7 @@ import { insertPoll, type Poll } from "../../entities/poll.ts";
 import { type Source, updateSource } from "../../entities/source.ts";
 import { sourceView } from "../../entities/source-view.ts";
 import { nextPollAt } from "../../policy/due.ts";
-import type { Commit } from "../host/commit.ts";
+import type { Ending } from "../host/ending.ts";
 import type { WorkerServices } from "../services.ts";
 
 type Result = Pick<Poll, "outcome" | "httpStatus"> & Partial<Poll>;
@@ -10,19 +10,19 @@ type Result = Pick<Poll, "outcome" | "httpStatus"> & Partial<Poll>;
 /** Ends a poll: stores `changes` on its source, and draws the source's next due time. */
 export function recordPoll(
   services: WorkerServices,
-  commit: Commit,
+  ending: Ending,
   changes: Partial<Source>,
   result: Result,
 ): void {
-  const before = commit.source as Source;
-  const polled = { ...changes, lastPolled: commit.now, jitter: Math.random() };
+  const before = ending.source as Source;
+  const polled = { ...changes, lastPolled: ending.now, jitter: Math.random() };
   const due = nextPollAt({ ...before, ...polled }, services.settings.source);
-  const after = record(services, commit, { ...polled, nextPollAt: due }, result);
+  const after = record(services, ending, { ...polled, nextPollAt: due }, result);
 
   if (before.enabled && !after.enabled) {
     const data = sourceView(after, null, services.settings);
-    commit.events.push({ type: "source.disabled", data, about: { podcastId: after.podcastId } });
-    commit.afterwards.push(() =>
+    ending.events.push({ type: "source.disabled", data, about: { podcastId: after.podcastId } });
+    ending.afterwards.push(() =>
       services.log.warn({ source: after.id, reason: after.disabledReason }, "source disabled"),
     );
   }
@@ -31,16 +31,16 @@ export function recordPoll(
 /** A throttled try is on record, but leaves the source's times and failures as they were. */
 export function recordThrottledPoll(
   services: WorkerServices,
-  commit: Commit,
+  ending: Ending,
   httpStatus: number,
   error: string,
 ): void {
-  record(services, commit, {}, { outcome: "throttled", httpStatus, error });
+  record(services, ending, {}, { outcome: "throttled", httpStatus, error });
 }
 
-function record(services: WorkerServices, commit: Commit, changes: Partial<Source>, result: Result): Source {
-  const { lease, work, journey } = commit.turn;
-  const before = commit.source as Source;
+function record(services: WorkerServices, ending: Ending, changes: Partial<Source>, result: Result): Source {
+  const { lease, work, journey } = ending.turn;
+  const before = ending.source as Source;
   const pollCount = before.pollCount + 1;
   const poll: Poll = {
     sourceId: before.id,
@@ -50,13 +50,13 @@ function record(services: WorkerServices, commit: Commit, changes: Partial<Sourc
     error: null,
     warning: null,
     startedAt: lease.takenAt,
-    durationMs: commit.now.getTime() - lease.takenAt.getTime() + (journey.trail?.spentMs ?? 0),
+    durationMs: ending.now.getTime() - lease.takenAt.getTime() + (journey.trail?.spentMs ?? 0),
     ...result,
   };
   const after = { ...before, ...changes, pollCount };
-  commit.source = after;
-  commit.writes.push(updateSource(before.id, { ...changes, pollCount }), insertPoll(poll, pollCount));
-  commit.afterwards.push(() =>
+  ending.source = after;
+  ending.writes.push(updateSource(before.id, { ...changes, pollCount }), insertPoll(poll, pollCount));
+  ending.afterwards.push(() =>
     report(services, poll, work.errand === null ? before.nextPollAt : null, after),
   );
   return after;

@@ -8,20 +8,23 @@ import {
 } from "../../entities/article-write.ts";
 import { addErrands, type NewErrand } from "../../entities/errand.ts";
 import type { KnownArticle } from "../../entities/known-articles.ts";
+import type { Poll } from "../../entities/poll.ts";
 import type { Source } from "../../entities/source.ts";
 import { reviseTombstones } from "../../entities/tombstone.ts";
 import { datedAt } from "../../policy/age.ts";
 import { hostKey } from "../../policy/host-key.ts";
 import { RANK } from "../../policy/line.ts";
-import type { Commit } from "../host/commit.ts";
+import type { Commit } from "../host/ending.ts";
 import type { Services } from "../services.ts";
 import type { ArticlePlan, PlannedArticle } from "./plan-articles.ts";
+
+export type ArticleCounts = Pick<Poll, "newArticles" | "updatedArticles">;
 
 export async function storeArticles(
   services: Services,
   commit: Commit,
   plan: ArticlePlan,
-): Promise<{ newArticles: number; updatedArticles: number }> {
+): Promise<ArticleCounts> {
   const { tx, now } = commit;
   const source = commit.source as Source;
   const backfill = source.lastFetchedAt === null;
@@ -54,11 +57,7 @@ export async function storeArticles(
   await rekeyArticles(tx, plan.rekeyed);
   if (!backfill) await reviseTombstones(tx, source.id, plan.tombstones);
 
-  announce(
-    commit,
-    "article.created",
-    added.map(({ keys, datedAt, ...article }) => article),
-  );
+  announce(commit, "article.created", added);
   announce(commit, "article.updated", updated);
   await queueFullTexts(services, commit, [...added, ...updated]);
   return { newArticles: added.length, updatedArticles: updated.length };
@@ -67,9 +66,10 @@ export async function storeArticles(
 export function announce(
   commit: Commit,
   type: "article.created" | "article.updated",
-  articles: Article[],
+  articles: (Article & Partial<NewArticle>)[],
 ): void {
-  for (const data of articles) {
+  if (!commit.hasWebhooks) return;
+  for (const { keys, datedAt, ...data } of articles) {
     commit.events.push({ type, data, about: { podcastId: data.podcastId, backfill: data.backfill } });
   }
 }

@@ -2,7 +2,7 @@ import { nudgeHosts, nudgeWebhooks } from "../../activities/wake.ts";
 import { recordEvents } from "../../entities/delivery.ts";
 import { type Host, updateHost } from "../../entities/host.ts";
 import { findHostView, type HostView } from "../../entities/host-view.ts";
-import { type Db, query } from "../../entities/sql.ts";
+import type { Db } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
 import { groupOf } from "../../policy/host-key.ts";
 import type { ApiContext } from "../context.ts";
@@ -24,7 +24,7 @@ export async function findHost(context: ApiContext, name: string, db: Db = conte
 export async function editHost(context: ApiContext, name: string, edit: HostEdit): Promise<HostView> {
   const { data, webhookIds } = await transaction(context.db, async (tx) => {
     const pauseReason = edit.pausedUntil && "an operator paused the host";
-    await query(tx, updateHost(hostOf(context, name), { ...edit, pauseReason, attendedUntil: null }));
+    await updateHost(tx, hostOf(context, name), { ...edit, pauseReason, attendedUntil: null });
     const data = await findHost(context, name, tx);
     const events =
       edit.pausedUntil && data.pausedUntil

@@ -177,3 +177,59 @@ describe.concurrent("in mid-poll", () => {
     }
   });
 });
+
+describe.concurrent("during a poll that brings nothing new", () => {
+  /** A source whose next request is answered with `status` once `meanwhile` is done, and later ones with 304. */
+  async function interrupted(meanwhile: (id: string, host: string) => Promise<unknown>, status = 304) {
+    const host = await publishers.host();
+    const { id } = await pollite.api.addSource(host.feed("a", ["One"], { headers: { ETag: '"1"' } }));
+    host.serve("/a", async (_, nth) => {
+      if (nth === 1) await meanwhile(id, host.address);
+      return { status: nth === 1 ? status : 304 };
+    });
+    return { id, host };
+  }
+
+  test("a refresh causes another", async () => {
+    const { id, host } = await interrupted((id) => pollite.api.refresh([id]));
+    await pollite.api.refresh([id]);
+    await eventually(async () => expect(await pollite.api.polls(id)).toHaveLength(3));
+    expect(host.requests.map(({ status }) => status)).toEqual([200, 304, 304]);
+  });
+
+  test("a new interval sets the next poll", async () => {
+    const { id } = await interrupted((id) =>
+      pollite.api.patch(`/sources/${id}`, { pollIntervalMinutes: 6000 }),
+    );
+    expect((await pollite.api.poll(id)).outcome).toBe("not-modified");
+    const { lastPolled, nextPollAt } = await pollite.api.source(id);
+    expect(Date.parse(nextPollAt) - Date.parse(lastPolled)).toBeGreaterThanOrEqual(6000 * 60_000);
+  });
+
+  test("a new URL is not charged with the old one's failure", async () => {
+    const url = (await publishers.host()).feed("new");
+    const { id } = await interrupted((id) => pollite.api.patch(`/sources/${id}`, { url }), 500);
+    expect((await pollite.api.poll(id)).outcome).toBe("ok");
+    expect((await pollite.api.polls(id)).map(({ outcome }) => outcome)).toEqual(["ok", "ok"]);
+  });
+
+  test("a learned delay that is cleared stays cleared", async () => {
+    const { id, host } = await interrupted((_, host) =>
+      pollite.api.patch(`/hosts/${host}`, { learnedDelaySeconds: null }),
+    );
+    await pollite.sql("update hosts set learned_delay_seconds = 0.5 where host = $1", [host.address]);
+    expect((await pollite.api.poll(id)).outcome).toBe("not-modified");
+    expect((await pollite.api.get(`/hosts/${host.address}`)).learnedDelaySeconds).toBeNull();
+  });
+
+  test("a lease that passes to another holder drops the result", async () => {
+    const { id, host } = await interrupted((_, host) =>
+      pollite.sql(
+        "update hosts set turn = turn + 1, leased_until = null, resting_since = now() where host = $1",
+        [host],
+      ),
+    );
+    expect((await pollite.api.poll(id)).outcome).toBe("not-modified");
+    expect([host.requests.length, (await pollite.api.polls(id)).length]).toEqual([3, 2]);
+  });
+});
