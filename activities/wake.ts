@@ -7,8 +7,8 @@ import {
   webhookWorkflowId,
 } from "../workflows/protocol.ts";
 import type { Services } from "./services.ts";
+import { inTime } from "./temporal-deadline.ts";
 
-const DEADLINE_MS = 3000;
 const MAX_NUDGES = 200;
 
 /** Signals a host's actor, and starts it if there is none. */
@@ -48,9 +48,7 @@ export async function nudge<Target>(
 ): Promise<void> {
   if (targets.length === 0) return;
   try {
-    await temporal.withDeadline(Date.now() + DEADLINE_MS, () =>
-      Promise.all(targets.slice(0, MAX_NUDGES).map(signal)),
-    );
+    await inTime(temporal, () => Promise.all(targets.slice(0, MAX_NUDGES).map(signal)));
   } catch (err) {
     log.warn({ err }, "could not signal a workflow; the scheduler will start its work");
   }

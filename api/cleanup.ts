@@ -1,5 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import { v7 as uuid } from "uuid";
+import { inTime } from "../activities/temporal-deadline.ts";
 import { readServiceState } from "../entities/service-state.ts";
 import { TASK_QUEUES } from "../workflows/protocol.ts";
 import type { ApiContext } from "./context.ts";
@@ -7,7 +8,6 @@ import { gives, PROBLEMS, router } from "./http/routing.ts";
 import { cleanupSchema } from "./schemas/service.ts";
 
 const route = { path: "/cleanup", tags: ["Service"] };
-const START_DEADLINE_MS = 3000;
 
 export function cleanupRoutes({ db, temporal }: ApiContext): OpenAPIHono {
   const app = router();
@@ -21,7 +21,7 @@ export function cleanupRoutes({ db, temporal }: ApiContext): OpenAPIHono {
     }),
     async (c) => {
       const workflowId = `cleanup/${uuid()}`;
-      await temporal.withDeadline(Date.now() + START_DEADLINE_MS, () =>
+      await inTime(temporal, () =>
         temporal.workflow.start("cleanupWorkflow", { workflowId, taskQueue: TASK_QUEUES.main }),
       );
       return c.json({ workflowId }, 202);

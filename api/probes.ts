@@ -1,11 +1,12 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Services } from "../activities/services.ts";
+import { inTime } from "../activities/temporal-deadline.ts";
 import { probeDatabase } from "../entities/outage.ts";
 import { countBacklogs } from "../entities/totals.ts";
 import type { Probes } from "./context.ts";
 
-const DEADLINE_MS = 2500;
+const GAUGES_DEADLINE_MS = 2500;
 
 export interface WorkerProbes {
   isRunning(): boolean;
@@ -21,7 +22,7 @@ export function createProbes(services: Services, registry: Registry, worker: Wor
   const checks: Probes["checks"] = {
     // The embedded database is a thread of this process, which ends with it.
     database: shared(async () => url === null || probeDatabase(url)),
-    temporal: shared(() => probeTemporal(temporal)),
+    temporal: shared(() => inTime(temporal, () => temporal.workflowService.getSystemInfo({}))),
   };
   if (worker !== null)
     checks.worker = () => (worker.isRunning() ? Promise.resolve() : Promise.reject(new Error("stopped")));
@@ -33,19 +34,11 @@ export function createProbes(services: Services, registry: Registry, worker: Wor
       // Without the database its gauges are left out, and the rest is still served.
       const backlogs = Promise.race([
         sharedBacklogs().catch(() => ""),
-        pause(DEADLINE_MS, "", { ref: false }),
+        pause(GAUGES_DEADLINE_MS, "", { ref: false }),
       ]);
       return (await Promise.all([registry.metrics(), backlogs, worker?.metrics() ?? ""])).join("\n");
     },
   };
-}
-
-/** The client's pauses between retries take no notice of the deadline, and may pass it by seconds. */
-function probeTemporal(temporal: Services["temporal"]): Promise<unknown> {
-  return Promise.race([
-    temporal.withDeadline(Date.now() + DEADLINE_MS, () => temporal.workflowService.getSystemInfo({})),
-    pause(DEADLINE_MS, null, { ref: false }).then(() => Promise.reject(new Error("no answer in time"))),
-  ]);
 }
 
 async function backlogMetrics({ db }: Services): Promise<string> {

@@ -1,5 +1,6 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
 import type { Client } from "@temporalio/client";
+import { inTime } from "../activities/temporal-deadline.ts";
 import { VERSION } from "../config/package.ts";
 import { countBacklogs, countSources } from "../entities/totals.ts";
 import { SCHEDULER_ID, TASK_QUEUES } from "../workflows/protocol.ts";
@@ -7,7 +8,6 @@ import type { ApiContext } from "./context.ts";
 import { gives, PROBLEMS, router } from "./http/routing.ts";
 import { statusSchema } from "./schemas/service.ts";
 
-const DEADLINE_MS = 2500;
 /** A worker's long poll lasts a minute, and Temporal remembers a poller for five. */
 const WORKER_SEEN_SECONDS = 90;
 
@@ -32,7 +32,7 @@ export function statusRoutes({ db, temporal, settings }: ApiContext): OpenAPIHon
       const [sources, backlogs, scheduler] = await Promise.all([
         countSources(db),
         countBacklogs(db),
-        temporal.withDeadline(Date.now() + DEADLINE_MS, () => schedulerStatus(temporal)).catch(() => null),
+        inTime(temporal, () => schedulerStatus(temporal)).catch(() => null),
       ]);
       return c.json(
         { version: VERSION, ...sources, ...backlogs, temporalUiUrl: settings.temporal.uiUrl, scheduler },

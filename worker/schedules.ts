@@ -7,6 +7,7 @@ import {
 } from "@temporalio/client";
 import { reconcileSchedules } from "../activities/digest/schedule.ts";
 import type { Services } from "../activities/services.ts";
+import { inTime } from "../activities/temporal-deadline.ts";
 import { forgetActors } from "../entities/host.ts";
 import { HOUR_MS } from "../policy/time.ts";
 import { SCHEDULER_ID, TASK_QUEUES } from "../workflows/protocol.ts";
@@ -37,9 +38,9 @@ export async function installSchedules(services: Services, { retime }: { retime:
     }
   }
   // Polling need not wait for these, and the next check goes on from where this one stopped.
-  await temporal
-    .withDeadline(Date.now() + RECONCILE_MS, () => reconcileSchedules(services))
-    .catch((err) => log.warn({ err }, "could not bring the podcasts' schedules up to date"));
+  await inTime(temporal, () => reconcileSchedules(services), RECONCILE_MS).catch((err) =>
+    log.warn({ err }, "could not bring the podcasts' schedules up to date"),
+  );
 }
 
 /** What came due while no worker ran need not wait for the next tick. An operator's pause holds. */

@@ -5,6 +5,7 @@ import type { Registry } from "prom-client";
 import { createActivities } from "../activities/index.ts";
 import { createPollMetrics } from "../activities/metrics.ts";
 import type { Services } from "../activities/services.ts";
+import { inTime } from "../activities/temporal-deadline.ts";
 import { applySettings } from "../entities/applied-settings.ts";
 import { transaction } from "../entities/transaction.ts";
 import { createHttpClient } from "../fetch/client.ts";
@@ -93,8 +94,8 @@ export async function startWorker(
 async function keepSchedules(services: Services): Promise<void> {
   const { temporal, log, stopping: signal } = services;
   while (await pause(SCHEDULE_CHECK_MS, true, { signal }).catch(() => false)) {
-    await temporal
-      .withDeadline(Date.now() + SCHEDULE_CHECK_MS / 2, () => installSchedules(services, { retime: false }))
-      .catch((err) => log.warn({ err }, "could not check the schedules"));
+    await inTime(temporal, () => installSchedules(services, { retime: false }), SCHEDULE_CHECK_MS / 2).catch(
+      (err) => log.warn({ err }, "could not check the schedules"),
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { knowsTimeZone, moveSchedule } from "../../activities/digest/schedule.ts";
+import { inTime } from "../../activities/temporal-deadline.ts";
 import { nudge } from "../../activities/wake.ts";
 import type { PodcastTiming } from "../../entities/podcast.ts";
 import type { ApiContext } from "../context.ts";
@@ -6,7 +7,8 @@ import { requireTemporal } from "../http/availability.ts";
 import { invalid } from "../http/problem.ts";
 import { NOT_A_TIME_ZONE } from "../schemas/podcast.ts";
 
-const DEADLINE_MS = 5000;
+/** The trial creates a schedule and deletes it, which takes a busy server longer than one call. */
+const TRIAL_MS = 5000;
 
 /** Call it before anything is stored. Taking a timing away needs no Temporal: the rows stop its digests. */
 export async function checkTiming(
@@ -15,10 +17,7 @@ export async function checkTiming(
 ): Promise<void> {
   const { temporal } = context;
   if (cron || timezone) await requireTemporal(context);
-  if (
-    timezone &&
-    !(await temporal.withDeadline(Date.now() + DEADLINE_MS, () => knowsTimeZone(temporal, timezone)))
-  )
+  if (timezone && !(await inTime(temporal, () => knowsTimeZone(temporal, timezone), TRIAL_MS)))
     throw invalid([{ field: "timezone", message: NOT_A_TIME_ZONE }]);
 }
 
