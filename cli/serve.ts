@@ -1,4 +1,4 @@
-import { isLoopback } from "../api/http/access.ts";
+import { isOpenToAll } from "../config/listen.ts";
 import { createLog } from "../config/log.ts";
 import { VERSION } from "../config/package.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
@@ -61,7 +61,7 @@ async function run(work: (process: Process) => Promise<void>): Promise<void> {
 }
 
 function checkSettingsFor(role: Role, { listen, database, temporal }: Settings): void {
-  if (listen.apiKey === null && !isLoopback(listen.host)) {
+  if (isOpenToAll(listen)) {
     throw new Error(
       `HOST is ${JSON.stringify(listen.host)}, which other machines can reach: set API_KEY, or use 127.0.0.1.`,
     );

@@ -4,6 +4,7 @@ import { MINUTE_MS } from "../policy/time.ts";
 import { type Environment, readEnvironment } from "./environment.ts";
 import { readFileSettings } from "./file.ts";
 import type { FileSettings } from "./file-schema.ts";
+import type { ListenSettings } from "./listen.ts";
 import { VERSION } from "./package.ts";
 import { type TemporalSettings, temporalSettings } from "./temporal.ts";
 import { SettingsError } from "./validation.ts";
@@ -29,7 +30,7 @@ export interface Settings {
   fetch: FetchSettings;
   digest: { targetWords: number; maxLlmCostCents: number };
   llm: LlmSettings | null;
-  listen: { host: string; port: number; workerPort: number | null; apiKey: string | null };
+  listen: ListenSettings;
   schedulerTickMs: number;
   maxWorkers: number;
   dataDir: string;

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { readDurationMs } from "../policy/duration.ts";
+import { DAY_MS, SECOND_MS } from "../policy/time.ts";
 
 /** Each schema's error is a phrase that completes "expected …". */
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 const INT32 = { min: -(2 ** 31), max: 2 ** 31 - 1 };
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** Takes quoted numbers too: the environment has no others, and YAML often has them. */
 export function number(range: { min: number; max?: number; whole?: boolean }): z.ZodType<number> {
@@ -33,13 +34,8 @@ export const line = parsed("one line of text", (value) =>
 );
 
 export const durationMs = parsed("a duration from 1s to 365d, such as 45s, 30m or 1h30m", (value) => {
-  const text = String(value)
-    .toLowerCase()
-    .replaceAll(/(?<=[a-z])\s+|\s+(?=[a-z])/g, "");
-  const parts = [...text.matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h|d)/gy)];
-  if (parts.map(([part]) => part).join("") !== text) return undefined;
-  const ms = parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0);
-  return ms >= 1000 && ms <= 365 * 86_400_000 ? Math.round(ms) : undefined;
+  const ms = readDurationMs(String(value)) ?? 0;
+  return ms >= SECOND_MS && ms <= 365 * DAY_MS ? Math.round(ms) : undefined;
 });
 
 export function url(...schemes: string[]): z.ZodType<string> {

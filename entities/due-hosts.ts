@@ -1,5 +1,5 @@
 import { RANK } from "../policy/line.ts";
-import { HAS_NO_POLL_ERRAND, IS_READY } from "./errand.ts";
+import { IS_DUE, IS_READY } from "./errand.ts";
 import { type Db, query, queryOne, type Sql, sql } from "./sql.ts";
 
 /** After this long, a tick that died between summoning hosts and starting their actors is made up for. */
@@ -20,7 +20,7 @@ export function dueHosts(limit: number): Sql {
     select host, min(rank) < ${RANK.background} as requested
     from (
       select host, ${RANK.background}::int as rank, next_poll_at as since
-      from sources where next_poll_at <= now() and ${HAS_NO_POLL_ERRAND}
+      from sources where ${IS_DUE}
       union all
       select host, rank, queued_at from errands where ${IS_READY}
     ) as work

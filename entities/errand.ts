@@ -64,6 +64,8 @@ export type NewErrand = Pick<Errand, "kind" | "host" | "rank"> & Partial<Errand>
 export const IS_READY = sql`(not_before is null or not_before <= now())`;
 export const HAS_NO_POLL_ERRAND = sql`not exists (select from errands where kind = 'poll' and source_id = sources.id)`;
 
+export const IS_DUE = sql`next_poll_at <= now() and ${HAS_NO_POLL_ERRAND}`;
+
 const AFRESH = { notBefore: null, retryAfter: null, throttles: 0, throttledSince: null, journey: null };
 
 export function nextUrl(journey: Journey): string {

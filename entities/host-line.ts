@@ -1,6 +1,6 @@
 import type { Windowed } from "../policy/age.ts";
 import { RANK } from "../policy/line.ts";
-import { type Errand, ErrandEntity, HAS_NO_POLL_ERRAND, IS_READY } from "./errand.ts";
+import { type Errand, ErrandEntity, IS_DUE, IS_READY } from "./errand.ts";
 import { ensureHosts, type Host, HostEntity } from "./host.ts";
 import { type Recipe, type Source, SourceEntity } from "./source.ts";
 import { CLOCK, type Db, prepared, query, revive, type Sql, sql } from "./sql.ts";
@@ -29,7 +29,6 @@ export interface Line {
 
 type WorkRow = [errand: unknown, source: unknown, RowVersion | null, Windowed | null, Recipe];
 
-const IS_DUE = sql`next_poll_at <= now() and ${HAS_NO_POLL_ERRAND}`;
 const PODCAST = sql`(select json_build_object('maxArticleAgeDays', max_article_age_days)
                      from podcasts where id = podcast_id)`;
 

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import pg from "pg";
 
 /** SQLSTATEs of a lost connection, a lack of resources, a shutdown, a failover or a refused login. */
@@ -13,6 +14,23 @@ export function isDatabaseOutage(error: unknown): boolean {
   const { code } = error as { code?: unknown };
   if (typeof code === "string") return OUTAGE_STATE.test(code) || SOCKET_ERROR.test(code);
   return LOST_CONNECTION.test(error.message);
+}
+
+const RETRY_MS = 500;
+
+/** Tries `work` again for as long as the database is away, unless told to give up. */
+export async function despiteOutage<Result>(
+  work: () => Promise<Result>,
+  giveUp: () => boolean,
+): Promise<Result> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isDatabaseOutage(error) || giveUp()) throw error;
+      await pause(RETRY_MS);
+    }
+  }
 }
 
 /** Asks on a connection of its own, so that a busy pool does not pass for an outage. */

@@ -1,4 +1,3 @@
-import { setTimeout as pause } from "node:timers/promises";
 import { Context } from "@temporalio/activity";
 import type { LlmSettings } from "../../config/settings.ts";
 import { roundCents } from "../../digests/cost.ts";
@@ -6,7 +5,7 @@ import type { Material } from "../../digests/material.ts";
 import { linkReply } from "../../digests/reply.ts";
 import { llmRetryMs, MAX_LLM_CALLS } from "../../digests/retry.ts";
 import { type Digest, lockDigest, spentCents, updateDigest } from "../../entities/digest.ts";
-import { isDatabaseOutage } from "../../entities/outage.ts";
+import { despiteOutage } from "../../entities/outage.ts";
 import type { Db } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
 import type { WorkerServices } from "../services.ts";
@@ -14,7 +13,7 @@ import { type Outcome, recordOutcome } from "./finish.ts";
 import { askLlm } from "./llm-client.ts";
 import type { DigestProgress } from "./write.ts";
 
-const STORE_RETRY_MS = 1000;
+const RIVAL_RETRY_MS = 1000;
 
 interface Job {
   digest: Digest;
@@ -42,13 +41,15 @@ export async function writeWithLlm(
   const prompt = await reader.run("writePrompt", { material, prices, centsLeft });
   if (prompt.mostCents > centsLeft) return fail(overCap(prompt.mostCents, spent, capCents));
   const call = await reserve(db, digest, prompt.mostCents);
-  if (call === null) return { status: "pending", retryMs: STORE_RETRY_MS };
+  if (call === null) return { status: "pending", retryMs: RIVAL_RETRY_MS };
 
   const { cancellationSignal: signal } = Context.current();
   const answer = await askLlm(llm, settings.fetch.proxy, prompt, signal);
+  // The reply is paid for and only in memory, so it waits here rather than for the activity's retry.
   const store = (outcome: Outcome): Promise<Digest["status"] | null> =>
-    throughOutage(signal, () =>
-      recordOutcome(services, id, outcome, { call, cents: answer.cents ?? prompt.mostCents }),
+    despiteOutage(
+      () => recordOutcome(services, id, outcome, { call, cents: answer.cents ?? prompt.mostCents }),
+      () => signal.aborted,
     );
 
   if (answer.kind === "text") {
@@ -72,18 +73,6 @@ function reserve(db: Db, seen: Digest, cents: number): Promise<number | null> {
     await updateDigest(tx, digest.id, { writer: "llm", charges: [...digest.charges, cents] });
     return digest.charges.length;
   });
-}
-
-/** The reply is paid for and only in memory, so it waits here rather than for the activity's retry. */
-async function throughOutage<Result>(signal: AbortSignal, store: () => Promise<Result>): Promise<Result> {
-  for (;;) {
-    try {
-      return await store();
-    } catch (error) {
-      if (!isDatabaseOutage(error)) throw error;
-      await pause(STORE_RETRY_MS, null, { signal });
-    }
-  }
 }
 
 function gaveUp(lastReason: string): string {

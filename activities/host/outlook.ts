@@ -6,7 +6,7 @@ import type { Lane } from "../../workflows/protocol.ts";
 import type { Services } from "../services.ts";
 
 /** The timer ends this much early, which the next activity waits out, so that its overhead adds nothing. */
-const TIMER_LEAD_MS = 500;
+export const TIMER_LEAD_MS = 500;
 /** The holder of a lease may give it back long before it ends. */
 const LEASE_RECHECK_MS = 2000;
 

@@ -4,12 +4,12 @@ import { nextInLine } from "../../policy/line.ts";
 import type { Lane } from "../../workflows/protocol.ts";
 import { boundedRun } from "../heartbeat.ts";
 import type { WorkerServices } from "../services.ts";
-import { laneOf, type Outlook, outlookOf, type Wait, waitBefore } from "./outlook.ts";
+import { laneOf, type Outlook, outlookOf, TIMER_LEAD_MS, type Wait, waitBefore } from "./outlook.ts";
 import { planTurn, takeTurn } from "./turn.ts";
 
 const MAX_TURNS = 20;
 /** A wait this short is spent here: a durable timer and a new activity would cost more than it. */
-const MAX_PAUSE_MS = 600;
+const MAX_PAUSE_MS = TIMER_LEAD_MS + 100;
 /** An actor stays for a deferred poll that is this near. A later one is left to the scheduler. */
 const MAX_LINGER_MS = 15_000;
 

@@ -1,8 +1,7 @@
-import { setTimeout as pause } from "node:timers/promises";
 import type { Journey } from "../../entities/errand.ts";
 import { takeLease } from "../../entities/host-lease.ts";
 import type { Line, Work } from "../../entities/host-line.ts";
-import { isDatabaseOutage } from "../../entities/outage.ts";
+import { despiteOutage, isDatabaseOutage } from "../../entities/outage.ts";
 import { httpUrl } from "../../fetch/http-url.ts";
 import type { FetchResult } from "../../fetch/result.ts";
 import { fullTextJob } from "../poll/full-text-job.ts";
@@ -54,7 +53,7 @@ export async function takeTurn(services: WorkerServices, plan: TurnPlan): Promis
 
   let fetched: FetchResult | null = null;
   const commit = (step: Step): Promise<void> =>
-    despiteOutage(() => commitTurn(services, { ...plan, lease, leasedAt, fetched }, step));
+    patiently(() => commitTurn(services, { ...plan, lease, leasedAt, fetched }, step));
   try {
     const allowed = plan.robots === null || plan.robots.allows(new URL(journey.url));
     if (allowed === false) {
@@ -71,7 +70,7 @@ export async function takeTurn(services: WorkerServices, plan: TurnPlan): Promis
       await commit({ kind: "continue", journey: { ...journey, resent: true } });
     } else {
       await commit(
-        allowed ? await despiteOutage(() => stepAfter(result, plan)) : stepAfterRobots(result, journey, job),
+        allowed ? await patiently(() => stepAfter(result, plan)) : stepAfterRobots(result, journey, job),
       );
     }
   } catch (err) {
@@ -107,14 +106,7 @@ async function stepAfter(fetched: FetchResult, { job, journey }: TurnPlan): Prom
   }
 }
 
-async function despiteOutage<Result>(work: () => Promise<Result>): Promise<Result> {
+function patiently<Result>(work: () => Promise<Result>): Promise<Result> {
   const deadline = performance.now() + OUTAGE_PATIENCE_MS;
-  for (;;) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isDatabaseOutage(error) || performance.now() > deadline) throw error;
-      await pause(500);
-    }
-  }
+  return despiteOutage(work, () => performance.now() > deadline);
 }

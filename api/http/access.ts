@@ -1,21 +1,11 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { isIPv4 } from "node:net";
 import type { Context, MiddlewareHandler } from "hono";
+import { isLoopback } from "../../config/listen.ts";
 import { Problem } from "./problem.ts";
 
 const HEALTH = /^\/(healthz|readyz)$/;
 const DOCS = /^\/(openapi\.json$|docs($|\/))/;
 const PODCAST_FEED = /^\/podcasts\/[^/]+\/feed\.(atom|json)$/;
-
-export function isLoopback(host: string): boolean {
-  const name = host.toLowerCase().replace(/^\[|\]$|\.$/g, "");
-  return (
-    name === "localhost" ||
-    name.endsWith(".localhost") ||
-    name === "::1" ||
-    (isIPv4(name) && name.startsWith("127."))
-  );
-}
 
 /** Compares digests, so that the time taken shows neither the secret's content nor its length. */
 export function isSameSecret(given: string, secret: string): boolean {

@@ -1,11 +1,9 @@
 import { InvalidArgumentError } from "commander";
-import { addMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../policy/time.ts";
+import { readDurationMs } from "../../policy/duration.ts";
+import { addMs } from "../../policy/time.ts";
 import { CommandError, EXIT } from "./exit.ts";
 
 /** Readers for the values of options. Ranges are left to the server, which names the field. */
-
-const UNITS = { s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
-const SPAN_PART = /(\d+(?:\.\d+)?)([smhd])/g;
 
 export function integer(text: string): number {
   if (!/^-?\d{1,15}$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
@@ -17,20 +15,10 @@ export function count(text: string): number {
   return Number(text);
 }
 
-function spanMs(text: string): number | null {
-  if (text === "0") return 0;
-  if (text === "" || text.replace(SPAN_PART, "") !== "") return null;
-  const ms = [...text.matchAll(SPAN_PART)].reduce(
-    (sum, [, amount, unit]) => sum + Number(amount) * UNITS[unit as keyof typeof UNITS],
-    0,
-  );
-  return Number.isFinite(ms) ? ms : null;
-}
-
 /** Reads a span such as `1h30m`, as a number of `unitMs`. */
 export function spanIn(unitMs: number): (text: string) => number {
   return (text) => {
-    const ms = spanMs(text);
+    const ms = readDurationMs(text);
     if (ms === null) throw new InvalidArgumentError("Expected a span such as 45s, 30m, 1h30m or 2d.");
     return ms / unitMs;
   };
@@ -39,7 +27,7 @@ export function spanIn(unitMs: number): (text: string) => number {
 /** Reads a span back from now or ahead of it, or an ISO 8601 time. */
 export function timeOrSpan(direction: "back" | "ahead"): (text: string) => string {
   return (text) => {
-    const ms = spanMs(text);
+    const ms = readDurationMs(text);
     if (ms !== null) return addMs(new Date(), direction === "back" ? -ms : ms).toISOString();
     if (/^\d{4}-\d\d-\d\d/.test(text)) return text;
     throw new InvalidArgumentError("Expected a span such as 2h, or a time such as 2026-01-31T08:00:00Z.");

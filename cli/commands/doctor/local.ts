@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { isOpenToAll } from "../../../config/listen.ts";
 import { packageFile } from "../../../config/package.ts";
 import { type Check, failed, ok } from "./check.ts";
 
@@ -15,15 +16,12 @@ export async function checkSettings(env: NodeJS.ProcessEnv, cwd: string): Promis
   const { loadSettings } = await import("../../../config/settings.ts");
   try {
     const { listen, database, temporal } = loadSettings(env, cwd);
-    if (listen.apiKey === null && listen.host !== "127.0.0.1") {
-      const { isLoopback } = await import("../../../api/http/access.ts");
-      if (!isLoopback(listen.host))
-        return failed(
-          "settings",
-          `Other machines can reach HOST ${listen.host}.`,
-          "Set API_KEY, or use 127.0.0.1.",
-        );
-    }
+    if (isOpenToAll(listen))
+      return failed(
+        "settings",
+        `Other machines can reach HOST ${listen.host}.`,
+        "Set API_KEY, or use 127.0.0.1.",
+      );
     const backends = [
       database.url === null ? "embedded database" : "PostgreSQL at DATABASE_URL",
       temporal.address === null ? "embedded Temporal" : `Temporal at ${temporal.address}`,
