@@ -1,8 +1,6 @@
-import pLimit from "p-limit";
 import { webhooksWithWork } from "../entities/delivery.ts";
 import { pendingDigests } from "../entities/digest.ts";
 import { countSummoned, summonDueHosts } from "../entities/due-hosts.ts";
-import { hostsOfRequest } from "../entities/errand.ts";
 import { isIndexBehind } from "../entities/search-index.ts";
 import { scheduleNewSources } from "../entities/source-schedule.ts";
 import { transaction } from "../entities/transaction.ts";
@@ -17,7 +15,6 @@ import type { Services } from "./services.ts";
 import { wakeHost } from "./wake.ts";
 
 const HOSTS_PER_PAGE = 100;
-const WAKES_AT_ONCE = 10;
 const MAX_CHORES = 300;
 const MAX_DIGEST_CHORES = 100;
 
@@ -73,20 +70,4 @@ async function findChores({ db }: Services): Promise<Chore[]> {
 
 export async function wakeHosts(services: Services, hosts: HostInput[]): Promise<void> {
   await Promise.all(hosts.map(({ host, lane }) => wakeHost(services, { host, lane }, "schedule")));
-}
-
-/** Wakes one page of a request's hosts. `last` is where the next page starts, or null at the end. */
-export async function wakeRequestedHosts(
-  services: Services,
-  requestId: string,
-  trigger: "refresh" | "create",
-  after: string,
-): Promise<{ woken: number; last: string | null }> {
-  const hosts = await hostsOfRequest(services.db, requestId, after, HOSTS_PER_PAGE);
-  // The longest line decides when the request is done, so its actor starts first.
-  const longestFirst = hosts.toSorted((a, b) => b.errands - a.errands);
-  await pLimit(WAKES_AT_ONCE).map(longestFirst, ({ host }) =>
-    wakeHost(services, { host, lane: "requested" }, trigger),
-  );
-  return { woken: hosts.length, last: hosts[HOSTS_PER_PAGE - 1]?.host ?? null };
 }

@@ -2,7 +2,7 @@ import type { Client } from "@temporalio/client";
 import type { LimitFunction } from "p-limit";
 import type { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
-import type { Db } from "../entities/sql.ts";
+import type { Db } from "../entities/query.ts";
 import type { HttpClient } from "../fetch/client.ts";
 import type { PollMetrics } from "./metrics.ts";
 import type { Reader } from "./reader.ts";

@@ -1,7 +1,7 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
 import { selectorsOf } from "../entities/source.ts";
 import { MAX_OPML_BYTES } from "../parse/limits.ts";
-import type { Outline } from "../parse/opml.ts";
+import type { Outline } from "../parse/opml/outline.ts";
 import { withoutUserInfo } from "../policy/typed-url.ts";
 import type { ApiContext } from "./context.ts";
 import { readBody } from "./http/body.ts";

@@ -7,13 +7,12 @@ import { startEmbeddedTemporal } from "./embedded/temporal.ts";
 import { findTemporalCli } from "./embedded/temporal-cli.ts";
 import type { Lifetime } from "./lifetime.ts";
 
-/** Each gives the address that is set, or starts the embedded service and gives that. */
-
 export async function holdEmbeddedState({ dataDir }: Settings, lifetime: Lifetime): Promise<void> {
   const { release } = await holdDataDir(dataDir);
   lifetime.add({ stop: release });
 }
 
+/** The database that is set, or else the embedded one, started. */
 export async function provideDatabase(
   { database, dataDir }: Settings,
   lifetime: Lifetime,
@@ -25,6 +24,7 @@ export async function provideDatabase(
   return { url: embedded.url, poolSize, embedded: true };
 }
 
+/** The address that is set, or else that of the embedded server, started. */
 export async function provideTemporal(
   { temporal, dataDir }: Settings,
   lifetime: Lifetime,

@@ -4,7 +4,7 @@ import type { TemporalSettings } from "../config/temporal.ts";
 import { keepPositionsRising } from "../entities/change-position.ts";
 import { connectDatabase, type DatabaseOptions, migrate } from "../entities/database.ts";
 import { probeDatabase } from "../entities/outage.ts";
-import type { Db } from "../entities/sql.ts";
+import type { Db } from "../entities/query.ts";
 import { connectTemporal, installSearchAttributes } from "../worker/temporal-client.ts";
 import type { Lifetime } from "./lifetime.ts";
 

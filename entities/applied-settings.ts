@@ -4,8 +4,10 @@ import { hostKey } from "../policy/host-key.ts";
 import type { SourceSettings } from "../policy/source-settings.ts";
 import { type Errand, nextUrl } from "./errand.ts";
 import { forgetActors, inheritRestrictions } from "./host.ts";
+import { type Db, query, queryOne } from "./query.ts";
+import { updateRows } from "./rows.ts";
 import { forgetWhatWasRead, lockInBatches } from "./source.ts";
-import { type Db, json, query, queryOne, sql, updateRows } from "./sql.ts";
+import { json, sql } from "./sql.ts";
 
 type Move = { from: string; to: string };
 

@@ -1,9 +1,11 @@
-import type { ItemKeys } from "../parse/identity.ts";
+import type { ItemKeys } from "../parse/item-keys.ts";
 import { ARTICLE_COLUMNS, type Article, type StoredArticle } from "./article.ts";
 import { POSITION } from "./change-position.ts";
 import { longTexts } from "./long-texts.ts";
+import { type Db, query, queryOne } from "./query.ts";
+import { insertRows, updateRows } from "./rows.ts";
 import type { Source } from "./source.ts";
-import { type Db, insertRows, prepared, query, queryOne, type Sql, sql, updateRows } from "./sql.ts";
+import { prepared, type Sql, sql } from "./sql.ts";
 
 /** Every write here but `rekeyArticles` also places the article in the change feed. */
 

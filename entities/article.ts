@@ -1,8 +1,9 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
 import type { Enclosure } from "../parse/article.ts";
-import type { ItemKeys } from "../parse/identity.ts";
+import type { ItemKeys } from "../parse/item-keys.ts";
+import { type Db, type Fields, query } from "./query.ts";
 import { hasTag } from "./source.ts";
-import { allOf, type Db, type Fields, query, type Sql, sql } from "./sql.ts";
+import { allOf, type Sql, sql } from "./sql.ts";
 
 export const ArticleEntity = defineEntity({
   name: "Article",

@@ -1,4 +1,5 @@
-import { type Db, query, sql } from "./sql.ts";
+import { type Db, query } from "./query.ts";
+import { sql } from "./sql.ts";
 
 /**
  * A change's position is the id of its transaction, plus an offset. A sequence would not do: a

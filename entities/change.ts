@@ -1,6 +1,7 @@
 import { type ArticleFilter, articlesMatching } from "./article.ts";
 import { HORIZON } from "./change-position.ts";
-import { allOf, type Db, query, queryOne, type Sql, sql } from "./sql.ts";
+import { type Db, query, queryOne } from "./query.ts";
+import { allOf, type Sql, sql } from "./sql.ts";
 
 export const DELETIONS_KEPT_DAYS = 30;
 

@@ -1,5 +1,6 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
-import { type Db, type Fields, json, query, queryOne, sql } from "./sql.ts";
+import { type Db, type Fields, query, queryOne } from "./query.ts";
+import { json, sql } from "./sql.ts";
 import type { EventType } from "./webhook.ts";
 
 /** One event that one endpoint has yet to take. The row goes once it has. */

@@ -2,7 +2,8 @@ import { defineEntity, p } from "@mikro-orm/core";
 import type { Excerpt } from "../digests/material.ts";
 import { type ArticlePlace, newestArticles, type PlacedArticle } from "./article.ts";
 import type { Digest } from "./digest.ts";
-import { type Db, query, type Sql, sql } from "./sql.ts";
+import { type Db, query } from "./query.ts";
+import { type Sql, sql } from "./sql.ts";
 
 /** An article that no other digest may take. */
 export const ArticleClaimEntity = defineEntity({

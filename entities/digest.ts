@@ -1,5 +1,7 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
-import { assignments, type Db, type Fields, query, queryOne, sql } from "./sql.ts";
+import { type Db, type Fields, query, queryOne } from "./query.ts";
+import { assignments } from "./rows.ts";
+import { sql } from "./sql.ts";
 
 export const DIGESTS_KEPT_DAYS = 90;
 

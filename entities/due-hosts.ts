@@ -1,6 +1,7 @@
 import { RANK } from "../policy/line.ts";
 import { IS_DUE, IS_READY } from "./errand.ts";
-import { type Db, query, queryOne, type Sql, sql } from "./sql.ts";
+import { type Db, query, queryOne } from "./query.ts";
+import { type Sql, sql } from "./sql.ts";
 
 /** After this long, a tick that died between summoning hosts and starting their actors is made up for. */
 const SUMMONS_SECONDS = 40;

@@ -1,20 +1,10 @@
 import type { LastVisit } from "../policy/delay.ts";
 import { type Host, HostEntity } from "./host.ts";
 import type { Line, RowVersion, Work } from "./host-line.ts";
+import { type Db, query, queryOne, revive } from "./query.ts";
+import { assignments } from "./rows.ts";
 import { type Source, SourceEntity } from "./source.ts";
-import {
-  assignments,
-  CLOCK,
-  type Db,
-  json,
-  prepared,
-  query,
-  queryOne,
-  revive,
-  type Sql,
-  sql,
-  type Write,
-} from "./sql.ts";
+import { CLOCK, json, prepared, type Sql, sql, type Write } from "./sql.ts";
 
 export interface Lease {
   host: string;

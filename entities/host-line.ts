@@ -2,8 +2,9 @@ import type { Windowed } from "../policy/age.ts";
 import { RANK } from "../policy/line.ts";
 import { type Errand, ErrandEntity, IS_DUE, IS_READY } from "./errand.ts";
 import { ensureHosts, type Host, HostEntity } from "./host.ts";
+import { type Db, query, revive } from "./query.ts";
 import { type Recipe, type Source, SourceEntity } from "./source.ts";
-import { CLOCK, type Db, prepared, query, revive, type Sql, sql } from "./sql.ts";
+import { CLOCK, prepared, type Sql, sql } from "./sql.ts";
 
 /** The `xmin` of a row, which every update changes. */
 export type RowVersion = string;

@@ -2,7 +2,8 @@ import type { Settings } from "../config/settings.ts";
 import { nextAllowedAt } from "../policy/delay.ts";
 import { hostWorkflowId, workflowUrl } from "../policy/workflow-id.ts";
 import { type Host, HostEntity } from "./host.ts";
-import { allOf, type Db, query, revive, sql } from "./sql.ts";
+import { type Db, query, revive } from "./query.ts";
+import { allOf, sql } from "./sql.ts";
 
 interface HostCounts {
   sources: number;

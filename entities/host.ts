@@ -1,7 +1,9 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
 import type { LastVisit } from "../policy/delay.ts";
+import { type Db, type Fields, query } from "./query.ts";
+import { assignments } from "./rows.ts";
 import type { Source } from "./source.ts";
-import { assignments, type Db, type Fields, json, query, sql } from "./sql.ts";
+import { json, sql } from "./sql.ts";
 
 export const HostEntity = defineEntity({
   name: "Host",

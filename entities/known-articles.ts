@@ -1,5 +1,6 @@
-import type { ItemKeys } from "../parse/identity.ts";
-import { type Db, query, type Sql, sql } from "./sql.ts";
+import type { ItemKeys } from "../parse/item-keys.ts";
+import { type Db, query } from "./query.ts";
+import { type Sql, sql } from "./sql.ts";
 
 /** An article that the source has, or had until clean-up. */
 export interface KnownArticle {

@@ -1,5 +1,6 @@
 import type { OutputEntry } from "../parse/output/feed.ts";
-import { type Db, query, type Sql, sql } from "./sql.ts";
+import { type Db, query } from "./query.ts";
+import { type Sql, sql } from "./sql.ts";
 
 /** An entry whose content would pass either limit goes out with its summary alone. */
 const MAX_ENTRY_BYTES = 1024 * 1024;

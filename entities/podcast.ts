@@ -1,5 +1,6 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
-import { type Db, type Fields, query, sql } from "./sql.ts";
+import { type Db, type Fields, query } from "./query.ts";
+import { sql } from "./sql.ts";
 
 export const PodcastEntity = defineEntity({
   name: "Podcast",

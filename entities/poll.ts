@@ -1,5 +1,7 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
-import { type Db, type Fields, insertRows, query, sql, type Write } from "./sql.ts";
+import { type Db, type Fields, query } from "./query.ts";
+import { insertRows } from "./rows.ts";
+import { sql, type Write } from "./sql.ts";
 
 export const TRIGGERS = ["schedule", "refresh", "create"] as const;
 export const OUTCOMES = ["ok", "not-modified", "throttled", "failed"] as const;

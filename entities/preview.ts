@@ -1,8 +1,10 @@
 import { defineEntity, p } from "@mikro-orm/core";
 import type { FeedLink } from "../parse/article.ts";
 import type { ArticleText } from "./article.ts";
+import { type Db, query } from "./query.ts";
+import { insertRows } from "./rows.ts";
 import type { Recipe } from "./source.ts";
-import { type Db, insertRows, json, query, sql } from "./sql.ts";
+import { json, sql } from "./sql.ts";
 
 export type PreviewedArticle = Omit<ArticleText, "publishedAt"> & { publishedAt: string | null };
 

@@ -1,6 +1,7 @@
 import { podcastCutoff, retentionCutoff } from "../policy/age.ts";
 import type { SourceSettings } from "../policy/source-settings.ts";
-import { type Db, json, query, type Sql, sql } from "./sql.ts";
+import { type Db, query } from "./query.ts";
+import { json, type Sql, sql } from "./sql.ts";
 
 /** A condition for up to `limit` articles that are past their window. No window changes until `tx` ends. */
 export async function expiredArticles(

@@ -1,5 +1,6 @@
 import { defineEntity, p } from "@mikro-orm/core";
-import { type Db, query, sql } from "./sql.ts";
+import { type Db, query } from "./query.ts";
+import { sql } from "./sql.ts";
 
 export const ROBOTS_CACHE_HOURS = 24;
 

@@ -1,6 +1,8 @@
 import { type ChangePlace, listChanges } from "./change.ts";
 import { HORIZON } from "./change-position.ts";
-import { type Db, insertRows, query, queryOne, sql } from "./sql.ts";
+import { type Db, query, queryOne } from "./query.ts";
+import { insertRows } from "./rows.ts";
+import { sql } from "./sql.ts";
 
 /** The index follows the change feed. Its place is saved only below the horizon, but it reads past it. */
 

@@ -1,5 +1,6 @@
 import { defineEntity, p } from "@mikro-orm/core";
-import { type Db, json, query, queryOne, sql } from "./sql.ts";
+import { type Db, query, queryOne } from "./query.ts";
+import { json, sql } from "./sql.ts";
 
 /** How many rows of each kind a run deleted. */
 export interface CleanupCounts {

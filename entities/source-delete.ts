@@ -1,7 +1,8 @@
 import { deleteArticles } from "./article-write.ts";
 import { reviseLastVisits } from "./host.ts";
+import { type Db, query } from "./query.ts";
 import { matching, type Source, type SourceFilter, selectSources } from "./source.ts";
-import { type Db, query, sql } from "./sql.ts";
+import { sql } from "./sql.ts";
 
 /** A deleted source's delay can no longer be corrected, so it holds its host for this long at most. */
 const MAX_ORPHANED_DELAY_SECONDS = 60;

@@ -6,8 +6,9 @@ import type { SourceSettings } from "../policy/source-settings.ts";
 import { moveArticles } from "./article-write.ts";
 import { dropScheduledErrands, restartErrands } from "./errand.ts";
 import { ensureHosts, reviseLastVisits } from "./host.ts";
+import { type Db, query } from "./query.ts";
+import { updateRows } from "./rows.ts";
 import { lockInBatches, matching, type Recipe, type Source, type SourceFilter } from "./source.ts";
-import { type Db, query, updateRows } from "./sql.ts";
 
 type Options = "podcastId" | "label" | "tags" | "enabled" | "fullText";
 type Limits = "pollIntervalMinutes" | "maxFailures" | "maxBackoffHours";

@@ -4,9 +4,11 @@ import { hostKey } from "../policy/host-key.ts";
 import { headersAfterEdit } from "../policy/source-edit.ts";
 import type { SourceSettings } from "../policy/source-settings.ts";
 import { ensureHosts } from "./host.ts";
+import { type Db, query } from "./query.ts";
+import { insertRows } from "./rows.ts";
 import { type Recipe, selectorsOf } from "./source.ts";
 import type { SourceEdit } from "./source-edit.ts";
-import { type Db, insertRows, query, sql } from "./sql.ts";
+import { sql } from "./sql.ts";
 
 export type SourceDraft = SourceEdit & { url: string };
 

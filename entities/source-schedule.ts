@@ -3,8 +3,10 @@ import { hostKey } from "../policy/host-key.ts";
 import type { SourceSettings } from "../policy/source-settings.ts";
 import { HAS_NO_POLL_ERRAND } from "./errand.ts";
 import { ensureHosts } from "./host.ts";
+import { type Db, query } from "./query.ts";
+import { updateRows } from "./rows.ts";
 import { selectSources } from "./source.ts";
-import { type Db, query, sql, updateRows } from "./sql.ts";
+import { sql } from "./sql.ts";
 
 const BATCH = 2000;
 

@@ -1,5 +1,5 @@
 import type { Settings } from "../config/settings.ts";
-import type { Selectors } from "../parse/document.ts";
+import type { Selectors } from "../parse/selector.ts";
 import { type WaitReason, waitReason } from "../policy/due.ts";
 import { hostKey } from "../policy/host-key.ts";
 import { effectiveSource } from "../policy/overrides.ts";
@@ -7,8 +7,9 @@ import { HIDDEN } from "../policy/source-edit.ts";
 import { withoutUserInfo } from "../policy/typed-url.ts";
 import { hostWorkflowId, workflowUrl } from "../policy/workflow-id.ts";
 import type { Trigger } from "./poll.ts";
+import { type Db, query } from "./query.ts";
 import { type Source, selectorsOf } from "./source.ts";
-import { type Db, query, sql } from "./sql.ts";
+import { sql } from "./sql.ts";
 
 const SHOWN = [
   "type",

@@ -4,7 +4,9 @@ import { SELECTOR_NAMES, type Selectors } from "../parse/selector.ts";
 import type { CacheHints, DisabledBy } from "../policy/due.ts";
 import type { FailureType } from "../policy/failures.ts";
 import type { SourceType } from "../policy/source-settings.ts";
-import { allOf, assignments, type Db, type Fields, query, revive, type Sql, sql, type Write } from "./sql.ts";
+import { type Db, type Fields, query, revive } from "./query.ts";
+import { assignments } from "./rows.ts";
+import { allOf, type Sql, sql, type Write } from "./sql.ts";
 
 /** Validators belong to the URL that gave them, which after a redirect is not the source's. */
 export interface SavedValidators {

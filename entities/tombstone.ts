@@ -1,6 +1,8 @@
 import { defineEntity, p } from "@mikro-orm/core";
-import type { ItemKeys } from "../parse/identity.ts";
-import { type Db, query, sql, updateRows } from "./sql.ts";
+import type { ItemKeys } from "../parse/item-keys.ts";
+import { type Db, query } from "./query.ts";
+import { updateRows } from "./rows.ts";
+import { sql } from "./sql.ts";
 
 /** What is left of an article that clean-up deleted, for as long as its feed lists it. */
 export const TombstoneEntity = defineEntity({

@@ -1,4 +1,5 @@
-import { type Db, queryOne, sql } from "./sql.ts";
+import { type Db, queryOne } from "./query.ts";
+import { sql } from "./sql.ts";
 
 export interface Backlogs {
   due: number;

@@ -1,4 +1,4 @@
-import type { Db } from "./sql.ts";
+import type { Db } from "./query.ts";
 
 const DEADLOCK = "40P01";
 const MAX_ATTEMPTS = 4;

@@ -1,5 +1,5 @@
 import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
-import type { Fields } from "./sql.ts";
+import type { Fields } from "./query.ts";
 
 export const EVENT_TYPES = [
   "article.created",

@@ -1,4 +1,4 @@
-import type { ItemKeys } from "./identity.ts";
+import type { ItemKeys } from "./item-keys.ts";
 
 export interface Enclosure {
   url: string;

@@ -12,8 +12,6 @@ import type { Selectors } from "./selector.ts";
 import { withoutControls } from "./text.ts";
 import { withoutCredentials } from "./url.ts";
 
-export type { Selectors };
-
 export interface DocumentInput {
   bytes: Uint8Array;
   contentType: string | null;

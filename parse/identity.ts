@@ -2,8 +2,6 @@ import type { Item } from "./article.ts";
 import type { ItemKeys } from "./item-keys.ts";
 import { type KeyName, keyOf, Pairing } from "./pairing.ts";
 
-export type { ItemKeys };
-
 export type Match<K> =
   | { kind: "new"; item: Item }
   | { kind: "same"; item: Item; known: K }

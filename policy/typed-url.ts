@@ -1,4 +1,4 @@
-export const MAX_URL_LENGTH = 4096;
+const MAX_URL_LENGTH = 4096;
 
 export type TypedUrl =
   { kind: "url"; url: string; authorization: string | null } | { kind: "invalid"; reason: string };

@@ -24,8 +24,8 @@ export interface HostStatus {
   outlook: Outlook | null;
 }
 
-export const wakeSignal = defineSignal<[Lane]>(WAKE_SIGNAL);
-export const statusQuery = defineQuery<HostStatus>("status");
+const wakeSignal = defineSignal<[Lane]>(WAKE_SIGNAL);
+const statusQuery = defineQuery<HostStatus>("status");
 
 /** A host's actor: polls what is in the host's line, one at a time, and ends when nothing is left. */
 export async function hostWorkflow({ host, lane }: HostInput): Promise<{ turns: number }> {

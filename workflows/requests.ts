@@ -5,7 +5,7 @@ import { type PollRequest, REQUEST_SIGNAL } from "./protocol.ts";
 
 const { wakeRequestedHosts } = proxyActivities<Activities>({ ...BRIEF, summary: "signal the hosts' actors" });
 
-export const requestSignal = defineSignal<[PollRequest]>(REQUEST_SIGNAL);
+const requestSignal = defineSignal<[PollRequest]>(REQUEST_SIGNAL);
 
 /** One call of `POST /sources/refresh`. */
 export function refreshWorkflow(): Promise<{ hosts: number }> {

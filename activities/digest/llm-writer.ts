@@ -6,7 +6,7 @@ import { linkReply } from "../../digests/reply.ts";
 import { llmRetryMs, MAX_LLM_CALLS } from "../../digests/retry.ts";
 import { type Digest, lockDigest, spentCents, updateDigest } from "../../entities/digest.ts";
 import { despiteOutage } from "../../entities/outage.ts";
-import type { Db } from "../../entities/sql.ts";
+import type { Db } from "../../entities/query.ts";
 import { transaction } from "../../entities/transaction.ts";
 import type { WorkerServices } from "../services.ts";
 import { type Outcome, recordOutcome } from "./finish.ts";

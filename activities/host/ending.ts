@@ -1,7 +1,8 @@
 import type { WebhookEvent } from "../../entities/delivery.ts";
 import { deleteErrand, repeatErrand } from "../../entities/errand.ts";
 import type { Lease, LockedRows, TurnRows } from "../../entities/host-lease.ts";
-import type { Db, Write } from "../../entities/sql.ts";
+import type { Db } from "../../entities/query.ts";
+import type { Write } from "../../entities/sql.ts";
 import type { FetchResult } from "../../fetch/result.ts";
 import type { Lane } from "../../workflows/protocol.ts";
 import type { TurnPlan } from "./turn.ts";

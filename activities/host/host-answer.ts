@@ -1,6 +1,7 @@
-import { keepInLine, requestPolls } from "../../entities/errand.ts";
+import { keepInLine } from "../../entities/errand.ts";
 import type { Host } from "../../entities/host.ts";
 import { failedOnceOnRequest } from "../../entities/poll.ts";
+import { requestPolls } from "../../entities/poll-request.ts";
 import { restSeconds } from "../../policy/delay.ts";
 import {
   type Answer,

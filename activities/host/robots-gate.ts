@@ -1,6 +1,6 @@
 import type { Journey } from "../../entities/errand.ts";
+import type { Db } from "../../entities/query.ts";
 import { freshRobotsFiles } from "../../entities/robots-file.ts";
-import type { Db } from "../../entities/sql.ts";
 import type { FetchResult } from "../../fetch/result.ts";
 import { readRobots } from "../../fetch/robots.ts";
 import type { Failure } from "../../policy/failures.ts";

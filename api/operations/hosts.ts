@@ -2,7 +2,7 @@ import { nudgeHosts, nudgeWebhooks } from "../../activities/wake.ts";
 import { recordEvents } from "../../entities/delivery.ts";
 import { type Host, updateHost } from "../../entities/host.ts";
 import { findHostView, type HostView } from "../../entities/host-view.ts";
-import type { Db } from "../../entities/sql.ts";
+import type { Db } from "../../entities/query.ts";
 import { transaction } from "../../entities/transaction.ts";
 import { groupOf } from "../../policy/host-key.ts";
 import type { ApiContext } from "../context.ts";

@@ -3,7 +3,7 @@ import { ReadingLimitError } from "../../activities/reader.ts";
 import { findSourcesByUrl } from "../../entities/source.ts";
 import { insertSources, type SourceDraft } from "../../entities/source-insert.ts";
 import { transaction } from "../../entities/transaction.ts";
-import type { InvalidOutline, Outline } from "../../parse/opml.ts";
+import type { InvalidOutline, Outline } from "../../parse/opml/outline.ts";
 import { withoutUserInfo } from "../../policy/typed-url.ts";
 import type { ApiContext } from "../context.ts";
 import { Problem } from "../http/problem.ts";

@@ -1,9 +1,11 @@
 import { LockMode } from "@mikro-orm/core";
 import { v7 as uuid } from "uuid";
 import { holdPodcast, type Podcast, PodcastEntity, replaceFeedToken } from "../../entities/podcast.ts";
+import { type Db, queryOne } from "../../entities/query.ts";
+import { insertRows } from "../../entities/rows.ts";
 import { forgetWhatWasRead, matching } from "../../entities/source.ts";
 import { deleteSources } from "../../entities/source-delete.ts";
-import { type Db, insertRows, queryOne, sql } from "../../entities/sql.ts";
+import { sql } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
 import type { ApiContext } from "../context.ts";
 import { invalid, notFound } from "../http/problem.ts";

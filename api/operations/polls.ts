@@ -1,6 +1,6 @@
 import { v7 as uuid } from "uuid";
-import { requestPolls } from "../../entities/errand.ts";
 import { type Poll, pollsServing, waitingPolls } from "../../entities/poll.ts";
+import { requestPolls } from "../../entities/poll-request.ts";
 import { transaction } from "../../entities/transaction.ts";
 import type { SourceType } from "../../policy/source-settings.ts";
 import type { ApiContext } from "../context.ts";

@@ -1,4 +1,4 @@
-import { requestPolls } from "../../entities/errand.ts";
+import { requestPolls } from "../../entities/poll-request.ts";
 import {
   findSourceId,
   matching,

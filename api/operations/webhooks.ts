@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { v7 as uuid } from "uuid";
 import { nudgeWebhooks } from "../../activities/wake.ts";
-import { assignments, insertRows, query, sql } from "../../entities/sql.ts";
+import { query } from "../../entities/query.ts";
+import { assignments, insertRows } from "../../entities/rows.ts";
+import { sql } from "../../entities/sql.ts";
 import { transaction } from "../../entities/transaction.ts";
 import { EVENT_TYPES, type Webhook, WebhookEntity } from "../../entities/webhook.ts";
 import type { ApiContext } from "../context.ts";

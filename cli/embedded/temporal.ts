@@ -7,8 +7,6 @@ import { assertPortFree } from "./ports.ts";
 import { devServerArgs, devServerEnv } from "./temporal-flags.ts";
 import { spawnTethered } from "./tethered-process.ts";
 
-export { devServerArgs };
-
 export type EmbeddedTemporalOptions = {
   cli: string;
   dataDir: string;

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { cleanContent } from "../../parse/content.ts";
 import { readFullText } from "../../parse/full-text.ts";
 import { htmlToText } from "../../parse/html/sanitise.ts";
-import { readOpml } from "../../parse/opml.ts";
+import { readOpml } from "../../parse/opml/read.ts";
 import { corpusFeeds, needingShared, sharedDir, sharedFile } from "../support/shared.ts";
 import { read, readItems, Store, TIME_ZONES } from "./reading.ts";
 

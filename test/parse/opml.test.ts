@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MAX_OPML_SOURCES } from "../../parse/limits.ts";
-import { MAX_OPML_BYTES, type Outline, readOpml, writeOpml } from "../../parse/opml.ts";
+import { MAX_OPML_BYTES, MAX_OPML_SOURCES } from "../../parse/limits.ts";
+import type { Outline } from "../../parse/opml/outline.ts";
+import { readOpml } from "../../parse/opml/read.ts";
+import { writeOpml } from "../../parse/opml/write.ts";
 
 const opml = (body: string): string =>
   `<?xml version="1.0"?>\n<opml version="2.0">\n<head><title>Mine</title></head>\n<body>\n${body}\n</body>\n</opml>`;

@@ -1,6 +1,7 @@
 import type { Item } from "../../parse/article.ts";
-import { type Reading, readDocument, type Selectors } from "../../parse/document.ts";
+import { type Reading, readDocument } from "../../parse/document.ts";
 import { matchItems } from "../../parse/identity.ts";
+import type { Selectors } from "../../parse/selector.ts";
 
 const NO_SELECTORS: Selectors = {
   selector: null,
