@@ -1,4 +1,4 @@
-import { median } from "./parse/timing.ts";
+import { median } from "./median.ts";
 import type { Row } from "./workload.ts";
 
 export const COLUMNS = ["embedded", "PostgreSQL", "newsboat"] as const;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
@@ -10,6 +10,8 @@ import { eventually, sleep } from "../test/support/eventually.ts";
 import { type Env, PolliteProcess, unusedPort } from "../test/support/process.ts";
 
 const PATIENCE_MS = 600_000;
+/** The embedded Temporal writes its list of workflows once a second. */
+const LIST_LAG_MS = 2000;
 
 /** `pollite start` as it ships, with its embedded Temporal, on PGlite or on a PostgreSQL server. */
 export class Stack {
@@ -81,23 +83,25 @@ export class Stack {
     return this.sql("update sources set next_poll_at = now() where id = any($1)", [ids]);
   }
 
-  /** Seconds from `start` until that many more polls have been committed. A failed poll ends the run. */
+  /** Seconds from `start` until that many more polls have been committed, by the log. A failed poll ends the run. */
   async timePolls(count: number, start: () => Promise<unknown>): Promise<number> {
     const read = this.processes.map(({ lines }) => lines.length);
-    const startedAt = performance.now();
+    const startedAt = Date.now();
+    let endedAt = startedAt;
     await start();
-    for (let polled = 0; polled < count; await sleep(5)) {
-      if (performance.now() - startedAt > PATIENCE_MS)
-        throw new Error(`Only ${polled} of ${count} polls came`);
+    for (let polled = 0; polled < count; await sleep(50)) {
+      if (Date.now() - startedAt > PATIENCE_MS) throw new Error(`Only ${polled} of ${count} polls came`);
       for (const [index, { lines }] of this.processes.entries()) {
         for (const line of lines.slice(read[index])) {
           if (line.includes('"outcome":"failed"')) throw new Error(line);
-          if (/"outcome":"(ok|not-modified)"/.test(line)) polled += 1;
+          if (!/"outcome":"(ok|not-modified)"/.test(line)) continue;
+          polled += 1;
+          endedAt = Math.max(endedAt, Date.parse(JSON.parse(line).time));
         }
         read[index] = lines.length;
       }
     }
-    return (performance.now() - startedAt) / 1000;
+    return (endedAt - startedAt) / 1000;
   }
 
   timeRefresh(ids: string[]): Promise<number> {
@@ -115,8 +119,9 @@ export class Stack {
     await this.actorsEnded();
   }
 
-  actorsEnded(temporal = this.temporal): Promise<void> {
-    return eventually(async () => {
+  async actorsEnded(temporal = this.temporal): Promise<void> {
+    await sleep(LIST_LAG_MS);
+    await eventually(async () => {
       const { count } = await temporal.workflow.count(
         'ExecutionStatus = "Running" and WorkflowType = "hostWorkflow"',
       );
@@ -149,14 +154,4 @@ export async function withStack<Result>(
   } finally {
     await stack.stop();
   }
-}
-
-/** The peak resident memory of a process, and with `withChildren` that of its descendants added. Linux only. */
-export async function peakMb(pid: number | undefined, { withChildren = false } = {}): Promise<number> {
-  const own = Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
-  const children = withChildren
-    ? (await readFile(`/proc/${pid}/task/${pid}/children`, "utf8")).split(" ").filter(Boolean)
-    : [];
-  const peaks = await Promise.all(children.map((child) => peakMb(Number(child), { withChildren })));
-  return peaks.reduce((sum, peak) => sum + peak, own);
 }

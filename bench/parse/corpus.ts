@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import RssParser from "rss-parser";
 import { corpusFeeds } from "../../test/support/shared.ts";
+import { median } from "../median.ts";
 import { readFeed } from "./read.ts";
-import { cpuMs, median, spread } from "./timing.ts";
+import { cpuMs, spread } from "./timing.ts";
 
 const WARM_UPS = 20;
 const ROUNDS = 9;

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { median } from "../median.ts";
 import { generate, readAll } from "./inputs.ts";
-import { cpuMs, median, spread } from "./timing.ts";
+import { cpuMs, spread } from "./timing.ts";
 
 const SCRIPT = fileURLToPath(new URL("memory.ts", import.meta.url));
 const ROUNDS = 5;

@@ -1,6 +1,7 @@
 import { sleep } from "../../test/support/eventually.ts";
-import { median } from "../parse/timing.ts";
-import { peakMb, withStack } from "../stack.ts";
+import { median } from "../median.ts";
+import { peakMb } from "../memory.ts";
+import { withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
 
 const DUE_HOSTS = 10_000;
@@ -35,5 +36,5 @@ export const backlog: Workload = ({ publishers, serverUrl, record }) =>
       unit: "MB",
       target: "< 500 without PGlite",
     };
-    record(memory, await peakMb(stack.main.child.pid));
+    record(memory, peakMb(stack.main.child.pid as number));
   });

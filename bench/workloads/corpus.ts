@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { corpusFeeds } from "../../test/support/shared.ts";
-import { peakMb, withStack } from "../stack.ts";
+import { peakMb, peakWithChildrenMb } from "../memory.ts";
+import { withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
 
 const HOSTS = 20;
@@ -21,19 +22,19 @@ export const corpus: Workload = ({ publishers, serverUrl, runs, record }) =>
         createMs - LATENCY_MS,
       );
 
-      const pid = stack.main.child.pid;
+      const pid = stack.main.child.pid as number;
       const nextMs = await timed(() => stack.api.addSource(`${origin}/small/next?latency=${LATENCY_MS}`));
       record({ name: "The next create, beyond its fetch", unit: "ms", target: "≤ 500" }, nextMs - LATENCY_MS);
 
-      const atStart = await peakMb(pid, { withChildren: true });
+      const atStart = peakWithChildrenMb(pid);
       // Resets the peak, or one from the start would hide this one.
       await writeFile(`/proc/${pid}/clear_refs`, "5");
-      const before = await peakMb(pid);
+      const before = peakMb(pid);
       const { lastError } = await stack.api.addSource(`${origin}/bomb`, { maxFailures: 0 });
       if (!/limit/.test(lastError)) throw new Error(`The inflating body gave: ${lastError}`);
       record(
         { name: "Refusing a body that inflates to 1 GB", unit: "MB more", target: "< 100" },
-        (await peakMb(pid)) - before,
+        peakMb(pid) - before,
       );
 
       const ids = await stack.add(
@@ -47,7 +48,7 @@ export const corpus: Workload = ({ publishers, serverUrl, runs, record }) =>
       await stack.settle();
       record(
         { name: "Corpus, peak of Pollite's processes", unit: "MB", target: "< 1200 embedded" },
-        Math.max(atStart, await peakMb(pid, { withChildren: true })),
+        Math.max(atStart, peakWithChildrenMb(pid)),
       );
     }
   });

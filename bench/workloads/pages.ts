@@ -1,4 +1,4 @@
-import { median } from "../parse/timing.ts";
+import { median } from "../median.ts";
 import { withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
 

@@ -1,7 +1,7 @@
 import { connectDatabase } from "../../entities/database.ts";
 import { countSummoned, summonDueHosts } from "../../entities/due-hosts.ts";
 import { forgetActors } from "../../entities/host.ts";
-import { median } from "../parse/timing.ts";
+import { median } from "../median.ts";
 import { withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
 
