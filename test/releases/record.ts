@@ -8,7 +8,7 @@ import { VERSION } from "../../config/package.ts";
 import { postgresUrl } from "../support/database.ts";
 import { Pollite } from "../support/pollite.ts";
 import { Publishers } from "../support/publishers.ts";
-import { liveThrough } from "./scenario.ts";
+import { hesitantLlm, liveThrough } from "./scenario.ts";
 
 /** Records this version's workflow histories, database and replies, for every later version to be tested on. */
 
@@ -23,7 +23,11 @@ await mkdir(folder);
 await mkdir(new URL("histories", folder));
 
 const publishers = new Publishers();
-const pollite = await new Pollite().start({ env: { MAX_WORKERS: "2" }, historyEvents: 25 });
+const pollite = await new Pollite().start({
+  env: { MAX_WORKERS: "2" },
+  app: { llm: await hesitantLlm(publishers) },
+  historyEvents: 25,
+});
 try {
   const paths = await liveThrough(pollite, publishers);
   await recordHistories();

@@ -7,6 +7,24 @@ import type { Publishers } from "../support/publishers.ts";
 const NEVER_DUE = { pollIntervalMinutes: 1e9 };
 const CENTURY_DAYS = 36_500;
 
+/** The settings of an LLM that refuses its first call. */
+export async function hesitantLlm(publishers: Publishers) {
+  const server = await publishers.host();
+  const body = JSON.stringify({
+    choices: [{ finish_reason: "stop", message: { content: "The ferry is late [1]." } }],
+    usage: { prompt_tokens: 200, completion_tokens: 100 },
+  });
+  server.serve("/chat/completions", (_, nth) =>
+    nth === 1 ? { status: 429 } : { headers: { "Content-Type": "application/json" }, body },
+  );
+  return {
+    "base-url": server.url(""),
+    model: "mock",
+    "input-cents-per-mtok": 10,
+    "output-cents-per-mtok": 20,
+  };
+}
+
 /** Runs every workflow down its main branches and fills every table. Gives the paths whose replies must last. */
 export async function liveThrough(pollite: Pollite, publishers: Publishers) {
   const { api, temporal } = pollite;
@@ -58,7 +76,7 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
     if ((await api.get("/status")).queued !== 1 || (await api.source(slow.id)).lastFetchedAt === null)
       throw new Error("busy");
   });
-  for (const _ of ["completed", "skipped"]) {
+  for (const _ of ["completed after a retry", "skipped"]) {
     const { id } = await api.post(`/podcasts/${podcast.id}/digests`);
     await eventually(() => temporal.workflow.getHandle(`digest/${id}`).result());
   }
