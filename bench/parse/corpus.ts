@@ -7,8 +7,10 @@ import { median } from "../median.ts";
 import { readFeed } from "./read.ts";
 import { cpuMs, spread } from "./timing.ts";
 
-const WARM_UPS = 20;
-const ROUNDS = 9;
+const WARM_UPS = 2;
+const ROUNDS = 7;
+/** So that a spell lasts about as long as feedparser's one pass, and a busy machine slows both alike. */
+const PASSES = 8;
 const PYTHON = process.env.PYTHON ?? "/usr/bin/python3";
 const SCRIPT = fileURLToPath(new URL("time_feedparser.py", import.meta.url));
 
@@ -52,9 +54,9 @@ export async function compareOnCorpus(sharedDir: string): Promise<void> {
 async function time(bodies: Buffer[], count: (body: Buffer) => number | Promise<number>): Promise<Run> {
   let articles = 0;
   const ms = await cpuMs(async () => {
-    for (const body of bodies) articles += await count(body);
+    for (let pass = 0; pass < PASSES; pass++) for (const body of bodies) articles += await count(body);
   });
-  return { ms, articles };
+  return { ms: ms / PASSES, articles: articles / PASSES };
 }
 
 function rssParserCount(body: Buffer): Promise<number> {
