@@ -31,7 +31,10 @@ function locate(configured: string | undefined, cwd: string): string {
 
 function readYaml(path: string): unknown {
   try {
-    const text = legacyHookDecode(readFileSync(path), "utf-8");
+    // The parser ends no line at a lone CR, and text that was pasted from a web page has no-break spaces.
+    const text = legacyHookDecode(readFileSync(path), "utf-8")
+      .replace(/\r\n?/g, "\n")
+      .replaceAll("\u00a0", " ");
     // People write a wildcard host without quotes, which YAML would take for an alias.
     return parse(text.replace(/^( +)(\*\.[^\s:]+):/gm, '$1"$2":'), { merge: true, logLevel: "error" });
   } catch (error) {

@@ -59,6 +59,8 @@ describe("settings", () => {
 
   test.for([
     ["a BOM and CRLF", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+    ["a comment and CR line ends", `# Ours\n${CLEAN}`.replaceAll("\n", "\r")],
+    ["no-break spaces", CLEAN.replaceAll(" ", "\u00a0")],
     ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
     ["an unquoted wildcard", CLEAN.replace('"*.example.com"', "*.example.com")],
     ["quoted values", CLEAN.replace(/: (\d[\d.]*|true)/g, ': "$1"')],
