@@ -2,9 +2,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { findTemporalCli } from "../../cli/embedded/temporal-cli.ts";
+import { sharedDir } from "./shared.ts";
 
 /** Finds the Temporal CLI once, and makes a folder for what the test files share. */
 export default async function setup() {
+  if (!sharedDir) console.log("SHARED_DIR is not set, so the tests on real feeds are skipped.");
   process.env.TEMPORAL_CLI = await findTemporalCli({
     configured: process.env.TEMPORAL_CLI || null,
     say: console.log,
