@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { timed } from "./workload.ts";
 
 /** Pollite's default `MAX_WORKERS`. */
 const THREADS = 64;
@@ -17,16 +18,11 @@ export async function reloadWithNewsboat(urls: string[], reloads = 1): Promise<n
   try {
     await writeFile(join(home, "urls"), urls.join("\n"));
     await writeFile(join(home, "config"), `reload-threads ${THREADS}\n`);
+    const args = ["-u", "urls", "-C", "config", "-c", "cache.db", "-x", "reload"];
+    const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, LANG: "C.UTF-8" } };
     const seconds: number[] = [];
-    while (seconds.length < reloads) {
-      const startedAt = performance.now();
-      const args = ["-u", "urls", "-C", "config", "-c", "cache.db", "-x", "reload"];
-      await promisify(execFile)("newsboat", args, {
-        cwd: home,
-        env: { PATH: process.env.PATH, HOME: home, LANG: "C.UTF-8" },
-      });
-      seconds.push((performance.now() - startedAt) / 1000);
-    }
+    while (seconds.length < reloads)
+      seconds.push((await timed(() => promisify(execFile)("newsboat", args, options))) / 1000);
     return seconds;
   } finally {
     await rm(home, { recursive: true });

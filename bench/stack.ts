@@ -52,8 +52,8 @@ export class Stack {
     return `127.0.0.1:${this.env.TEMPORAL_PORT}`;
   }
 
-  async launch(env: Env = {}): Promise<void> {
-    this.main = this.spawn("start", env);
+  async launch(): Promise<void> {
+    this.main = this.spawn("start");
     const { api, embeddedDatabase } = await this.main.ready;
     this.api = new Api(api);
     this.databaseUrl = this.env.DATABASE_URL ?? embeddedDatabase;

@@ -9,7 +9,10 @@ export function assignments(fields: object): Sql {
   );
 }
 
-/** Many rows in one statement. They all have the fields of the first, and the `computed` ones. */
+/**
+ * Many rows in one statement. They all have the fields of the first, and the `computed` ones, which may
+ * use `ordinality`, the row's number from 1.
+ */
 export function insertRows(table: string, rows: object[], computed: Record<string, Sql> = {}): Sql {
   const values = join([...columnsOf(rows).map(verbatim), ...Object.values(computed)], ", ");
   const columns = [...columnsOf(rows), ...columnsOf([computed])].join(", ");

@@ -1,11 +1,6 @@
-import {
-  type Client,
-  ScheduleAlreadyRunning,
-  ScheduleNotFoundError,
-  type ScheduleOptions,
-  ScheduleOverlapPolicy,
-} from "@temporalio/client";
+import { ScheduleNotFoundError, type ScheduleOptions, ScheduleOverlapPolicy } from "@temporalio/client";
 import { reconcileSchedules } from "../activities/digest/schedule.ts";
+import { ensureSchedule } from "../activities/ensure-schedule.ts";
 import type { Services } from "../activities/services.ts";
 import { inTime } from "../activities/temporal-deadline.ts";
 import { forgetActors } from "../entities/host.ts";
@@ -32,7 +27,7 @@ export async function installSchedules(services: Services, { retime }: { retime:
       // Temporal has lost its state, or never had any: no actor is there to keep its promise.
       await installSearchAttributes(temporal);
       await forgetActors(db);
-      await create(temporal, schedule);
+      await ensureSchedule(temporal, schedule);
     } else if (retime && existing.spec.intervals?.[0]?.every !== schedule.spec.intervals?.[0]?.every) {
       await handle.update((previous) => ({ ...previous, spec: schedule.spec }));
     }
@@ -63,12 +58,4 @@ function every(ms: number, scheduleId: string, workflowType: string, timeout: "5
       workflowRunTimeout: timeout,
     },
   };
-}
-
-async function create(temporal: Client, schedule: ScheduleOptions): Promise<void> {
-  try {
-    await temporal.schedule.create(schedule);
-  } catch (error) {
-    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-  }
 }

@@ -1,7 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import {
   type Client,
-  ScheduleAlreadyRunning,
   ScheduleNotFoundError,
   type ScheduleOptions,
   ScheduleOverlapPolicy,
@@ -9,6 +8,7 @@ import {
 import pLimit from "p-limit";
 import { type PodcastTiming, scheduledPodcasts } from "../../entities/podcast.ts";
 import { type ScheduledDigest, TASK_QUEUES } from "../../workflows/protocol.ts";
+import { ensureSchedule } from "../ensure-schedule.ts";
 import type { Services } from "../services.ts";
 
 const PREFIX = "podcast/";
@@ -100,11 +100,7 @@ function optionsOf(podcast: PodcastTiming): ScheduleOptions | null {
 
 async function create(temporal: Client, podcast: PodcastTiming): Promise<void> {
   const options = optionsOf(podcast);
-  try {
-    if (options !== null) await temporal.schedule.create(options);
-  } catch (error) {
-    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-  }
+  if (options !== null) await ensureSchedule(temporal, options);
 }
 
 async function remove(temporal: Client, scheduleId: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { v7 as uuid } from "uuid";
 import { nudge } from "../../activities/wake.ts";
-import type { Article, ArticlePlace } from "../../entities/article.ts";
+import type { Article, PlacedArticle } from "../../entities/article.ts";
 import { type Digest, insertDigest } from "../../entities/digest.ts";
 import { listUpcoming } from "../../entities/digest-articles.ts";
 import { holdPodcast } from "../../entities/podcast.ts";
@@ -44,7 +44,7 @@ export async function upcomingArticles(
   const { items, nextCursor } = await cursors.page(
     `upcoming/${podcastId}`,
     paging,
-    ({ place }: { article: Article; place: ArticlePlace }) => place,
+    ({ place }: PlacedArticle) => place,
     (after, limit) => listUpcoming(db, { podcastId, cutoff }, after, limit),
   );
   return { items: items.map(({ article }) => article), nextCursor };
