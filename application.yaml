@@ -5,7 +5,7 @@ app:
     max-backoff-hours: 24
     max-article-age-days: 7
 
-    # Seconds that a host rests after each poll, by the type of the source polled.
+    # Seconds that a host is left alone after each poll, by the type of the source polled.
     poll-delay-seconds:
       rss: 0
       website: 2

@@ -28,6 +28,8 @@ x-pollite: &pollite
     ALLOW_PRIVATE_NETWORKS:
     FETCH_INTERVAL:
     LLM_API_KEY:
+    SPEECH_API_KEY:
+    PUBLIC_URL:
     LOG_LEVEL:
     MAX_WORKERS:
     SCHEDULER_TICK:
@@ -69,7 +71,7 @@ services:
       retries: 40
 
   temporal-schema:
-    image: &temporal-tools temporalio/admin-tools:1.31.0
+    image: &temporal-tools temporalio/admin-tools:1.31.2
     restart: on-failure:5
     depends_on:
       postgres: { condition: service_healthy }
@@ -88,7 +90,7 @@ services:
         migrate temporal_visibility visibility
 
   temporal:
-    image: temporalio/server:1.31.0
+    image: temporalio/server:1.31.2
     restart: unless-stopped
     depends_on:
       temporal-schema: { condition: service_completed_successfully }

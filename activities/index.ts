@@ -1,11 +1,14 @@
+import { speakPiece } from "./audio/speak.ts";
 import { deleteExpired, finishCleanup } from "./cleanup.ts";
 import { gatherArticles, openScheduledDigest } from "./digest/gather.ts";
 import { writeDigest } from "./digest/write.ts";
-import { pollHost } from "./host/poll-host.ts";
+import { pollBatch } from "./poll-batch.ts";
+import { pollHost } from "./poll-host.ts";
 import { wakeRequestedHosts } from "./requests.ts";
 import { findDueWork, wakeHosts } from "./scheduler.ts";
 import { indexArticles } from "./search-index.ts";
 import type { WorkerServices } from "./services.ts";
+import { maintainSubscription } from "./subscription/maintain.ts";
 import { deliverEvents } from "./webhook.ts";
 
 const activities = {
@@ -13,13 +16,16 @@ const activities = {
   wakeHosts,
   wakeRequestedHosts,
   pollHost,
+  pollBatch,
   deleteExpired,
   finishCleanup,
   indexArticles,
   deliverEvents,
+  maintainSubscription,
   openScheduledDigest,
   gatherArticles,
   writeDigest,
+  speakPiece,
 };
 
 type WithoutServices<Activity> = Activity extends (

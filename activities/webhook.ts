@@ -1,53 +1,46 @@
-import { Webhook as Signer } from "standardwebhooks";
-import { type Delivery, firstDelivery, markDelivered, markFailed } from "../entities/delivery.ts";
-import { type Webhook, WebhookEntity } from "../entities/webhook.ts";
-import { webhookRetry } from "../policy/webhook-retry.ts";
+import { setTimeout as pause } from "node:timers/promises";
+import { postponeDisabled } from "../entities/webhook/attempt.ts";
+import { leaveOut } from "../entities/webhook/check.ts";
+import { setAsideExpired } from "../entities/webhook/failed-event.ts";
+import { loadNextAttempt } from "../entities/webhook/next-attempt.ts";
+import { expiredBefore } from "../webhooks/retry.ts";
 import { boundedRun } from "./heartbeat.ts";
 import type { WorkerServices } from "./services.ts";
+import { checkEvents } from "./webhook/check.ts";
+import { SMALL_EVENT_BYTES, withMemoryFor } from "./webhook/event-budget.ts";
+import { attempt } from "./webhook/send.ts";
 
 export interface Backlog {
   sleepMs: number;
   failures: number;
 }
 
-/** Sends an endpoint's events in order, and stops at the first that it does not take. Null: none is left. */
+const LEASE_RECHECK_MS = 2000;
+/** A delay this short between two messages is not worth a timer in Temporal. */
+const MAX_PAUSE_MS = 1000;
+
+/** Sends an endpoint's events in order until it must wait. Returns null if there is nothing more to send. */
 export function deliverEvents(services: WorkerServices, webhookId: string): Promise<Backlog | null> {
   const { db } = services;
   return boundedRun(services, async (goOn) => {
     for (;;) {
-      const webhook = (await db.fork().findOne(WebhookEntity, webhookId)) as Webhook | null;
-      const delivery = await firstDelivery(db, webhookId);
-      if (webhook === null || delivery === null) return null;
+      const next = await loadNextAttempt(db, webhookId, SMALL_EVENT_BYTES);
+      if (next === null) return null;
+      const { failures, disabledAt } = next;
+      if (!goOn()) return { sleepMs: 0, failures };
+      const sleepMs = next.leased ? LEASE_RECHECK_MS : next.waitMs;
+      const cannotSend = sleepMs > 0 || disabledAt !== null;
 
-      const sleepMs = Math.max(0, (webhook.nextAttemptAt?.getTime() ?? 0) - Date.now());
-      if (sleepMs > 0 || !goOn()) return { sleepMs, failures: webhook.failures };
-      await attempt(services, webhook, delivery);
+      // An endpoint that is down still checks its events, so that only those it wants pile up.
+      if (next.isUnchecked || (next.hasUnchecked && cannotSend)) await checkEvents(services, next);
+      else if (next.otherCopySent) await leaveOut(db, next);
+      else if (disabledAt !== null) {
+        await setAsideExpired(db, webhookId, expiredBefore(new Date()), next.lastError ?? "");
+        await postponeDisabled(db, webhookId);
+        return null;
+      } else if (sleepMs === 0) await withMemoryFor(next.bytes, () => attempt(services, next));
+      else if (failures === 0 && sleepMs <= MAX_PAUSE_MS) await pause(sleepMs);
+      else return { sleepMs, failures };
     }
   });
-}
-
-async function attempt(
-  { db, http, log, metrics }: WorkerServices,
-  webhook: Webhook,
-  delivery: Delivery,
-): Promise<void> {
-  const { id, body } = delivery;
-  const sentAt = new Date();
-  const headers = {
-    "Content-Type": "application/json",
-    "webhook-id": id,
-    "webhook-timestamp": String(Math.floor(sentAt.getTime() / 1000)),
-    "webhook-signature": new Signer(webhook.secret).sign(id, sentAt, body),
-    ...(webhook.authorization !== null && { Authorization: webhook.authorization }),
-  };
-  const result = await http.post({ url: webhook.url, headers, body });
-  metrics.deliveries.inc({ outcome: result.kind });
-  if (result.kind === "delivered") return markDelivered(db, delivery);
-
-  const retry = webhookRetry(webhook.failures, result.retryAfterSeconds, new Date());
-  const dropped = await markFailed(db, webhook.id, { reason: result.reason, ...retry });
-  log.warn(
-    { webhook: webhook.id, error: result.reason, nextAttemptAt: retry.nextAttemptAt, dropped },
-    "delivery failed",
-  );
 }

@@ -1,6 +1,7 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
-import { findArticles } from "../entities/article.ts";
+import { findArticles } from "../entities/article/entity.ts";
 import type { ApiContext } from "./context.ts";
+import { callerOf } from "./http/caller.ts";
 import { notFound } from "./http/problem.ts";
 import { gives, PROBLEMS, router } from "./http/routing.ts";
 import { searchArticles } from "./operations/articles.ts";
@@ -21,7 +22,10 @@ export function articleRoutes(context: ApiContext): OpenAPIHono {
     }),
     async (c) => {
       const { limit, cursor, ...search } = c.req.valid("query");
-      return c.json(await searchArticles(context, search, { limit, cursor }), 200);
+      return c.json(
+        await searchArticles(context, { ...search, caller: callerOf(c) }, { limit, cursor }),
+        200,
+      );
     },
   );
 

@@ -1,19 +1,26 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
-import { findArticles } from "../entities/article.ts";
 import {
+  type Change,
   type ChangePlace,
   DELETIONS_KEPT_DAYS,
   FIRST_PLACE,
   LAST_ID,
   listChanges,
   readChangeBounds,
-} from "../entities/change.ts";
+} from "../entities/article/change.ts";
+import { type Article, articleSizes, findArticles } from "../entities/article/entity.ts";
+import { indexedThrough } from "../entities/article/search-index.ts";
+import { inBatches } from "../entities/db/batch.ts";
+import type { Db } from "../entities/db/query.ts";
 import type { ApiContext } from "./context.ts";
+import { callerOf } from "./http/caller.ts";
+import { MAX_PAGE_BYTES } from "./http/cursors.ts";
 import { Problem } from "./http/problem.ts";
 import { gives, PROBLEMS, router } from "./http/routing.ts";
+import { prepareSearch } from "./operations/articles.ts";
 import { changePageSchema, changeQuerySchema } from "./schemas/article.ts";
 
-/** `joined` is the head when the consumer began: it never held what was deleted before that. */
+/** `joined` is the head at the consumer's first request. Earlier deletions are of articles that it never saw. */
 type Cursor = [position: number, id: string, joined: number];
 
 export function changeRoutes(context: ApiContext): OpenAPIHono {
@@ -31,35 +38,38 @@ export function changeRoutes(context: ApiContext): OpenAPIHono {
       path: "/changes",
       tags: ["Articles"],
       summary: "Follow every new, edited and deleted article",
-      description: "Leave out `cursor` to start from the beginning, or pass `now` to start from the present.",
+      description:
+        "Leave out `cursor` to start from the beginning, or pass `now` to start from the present. " +
+        "`q` and `includeCopies` leave out no deletion.",
       request: { query: changeQuerySchema },
       responses: {
-        200: gives(changePageSchema, "Oldest first. A cursor that has missed deletions gets 410."),
+        200: gives(
+          changePageSchema,
+          "Oldest first. A short page need not be the last. A cursor that has missed deletions gets 410.",
+        ),
         ...PROBLEMS,
       },
     }),
     async (c) => {
-      const { cursor, limit, ...filter } = c.req.valid("query");
+      const { cursor, limit, q, ...filter } = c.req.valid("query");
+      const search = await prepareSearch(context, { q, caller: callerOf(c) });
       const { head } = await readChangeBounds(db);
       const [position, id, joined] = startOf(cursor, head);
-      const changes = await listChanges(db, filter, { after: { position, id }, through: head, limit });
+      // A cursor must not pass a change that the index cannot judge yet.
+      const through = search ? await indexedThrough(db, head) : head;
+      const changes = await listChanges(
+        db,
+        { ...filter, search },
+        { after: { position, id }, through, limit },
+      );
       // Read again, for a purge between the two reads above.
       assertNothingMissed({ position, id }, joined, await readChangeBounds(db));
 
-      const articles = new Map(
-        (
-          await findArticles(
-            db,
-            changes.map(({ id }) => id),
-          )
-        ).map((each) => [each.id, each]),
-      );
-      // An article that has gone since its change was read has its deletion further on.
-      const items = changes
-        .map(({ type, id }) => ({ type, id, article: articles.get(id) ?? null }))
-        .filter(({ type, article }) => type === "deleted" || article !== null);
-      const end =
-        changes[limit - 1] ?? (head >= position ? { position: head, id: LAST_ID } : { position, id });
+      const page = await firstThatFit(db, changes);
+      const items = await withArticles(db, page);
+      const isFull = page.length === limit || page.length < changes.length;
+      const caughtUp = through >= position ? { position: through, id: LAST_ID } : { position, id };
+      const end = (isFull ? page.at(-1) : undefined) ?? caughtUp;
       return c.json(
         { items, nextCursor: cursors.write("changes", [end.position, end.id, joined] satisfies Cursor) },
         200,
@@ -67,6 +77,32 @@ export function changeRoutes(context: ApiContext): OpenAPIHono {
     },
   );
   return app;
+}
+
+/** The first changes whose articles fit in a page. */
+async function firstThatFit(db: Db, changes: Change[]): Promise<Change[]> {
+  const sizes = await articleSizes(
+    db,
+    changes.map(({ id }) => id),
+  );
+  const budget = { rows: changes.length, bytes: MAX_PAGE_BYTES };
+  const [page = []] = inBatches(changes, budget, ({ id }) => sizes.get(id) ?? 0);
+  return page;
+}
+
+/** Leaves out the change of an article that was deleted since. Its deletion comes later in the feed. */
+async function withArticles(
+  db: Db,
+  changes: Change[],
+): Promise<(Pick<Change, "type" | "id"> & { article: Article | null })[]> {
+  const found = await findArticles(
+    db,
+    changes.map(({ id }) => id),
+  );
+  const articles = new Map(found.map((article) => [article.id, article]));
+  return changes
+    .map(({ type, id }) => ({ type, id, article: articles.get(id) ?? null }))
+    .filter(({ type, article }) => type === "deleted" || article !== null);
 }
 
 function assertNothingMissed(

@@ -1,7 +1,7 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import { v7 as uuid } from "uuid";
-import { inTime } from "../activities/temporal-deadline.ts";
-import { readServiceState } from "../entities/service-state.ts";
+import { readServiceState } from "../entities/service/state.ts";
+import { withinDeadline } from "../temporal/deadline.ts";
 import { TASK_QUEUES } from "../workflows/protocol.ts";
 import type { ApiContext } from "./context.ts";
 import { gives, PROBLEMS, router } from "./http/routing.ts";
@@ -21,7 +21,7 @@ export function cleanupRoutes({ db, temporal }: ApiContext): OpenAPIHono {
     }),
     async (c) => {
       const workflowId = `cleanup/${uuid()}`;
-      await inTime(temporal, () =>
+      await withinDeadline(temporal, () =>
         temporal.workflow.start("cleanupWorkflow", { workflowId, taskQueue: TASK_QUEUES.main }),
       );
       return c.json({ workflowId }, 202);

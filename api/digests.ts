@@ -1,11 +1,16 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
-import { type DigestView, digestView } from "../activities/digest/view.ts";
-import { type Digest, type DigestPlace, findDigest, listDigests } from "../entities/digest.ts";
+import type { Context } from "hono";
+import { type Digest, findDigest } from "../entities/digest/entity.ts";
+import { type DigestView, digestView } from "../entities/digest/view.ts";
+import type { Podcast } from "../entities/podcast/entity.ts";
 import type { ApiContext } from "./context.ts";
+import { digestAudioRoutes } from "./digest-audio.ts";
+import { digestFeedRoutes } from "./digest-feed.ts";
 import { notFound } from "./http/problem.ts";
 import { gives, PROBLEMS, router, takes } from "./http/routing.ts";
-import { requestDigest, upcomingArticles } from "./operations/digests.ts";
+import { pageOfDigests, requestAudio, requestDigest, upcomingArticles } from "./operations/digests.ts";
 import { findPodcast } from "./operations/podcasts.ts";
+import { podcastUrls } from "./podcast-urls.ts";
 import { articleSchema } from "./schemas/article.ts";
 import { digestSchema, newDigestSchema } from "./schemas/digest.ts";
 import { idParams, pageOf, paging } from "./schemas/fields.ts";
@@ -15,7 +20,9 @@ const paged = { params: idParams, query: z.strictObject(paging) };
 
 export function digestRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
-  const view = (digest: Digest): DigestView => digestView(digest, context.settings.temporal);
+  const { db, settings } = context;
+  const view = (c: Context, podcast: Podcast, digest: Digest): DigestView =>
+    digestView(digest, settings.temporal, podcastUrls(c, settings, podcast).audio(digest.id));
 
   app.openapi(
     createRoute({
@@ -40,7 +47,7 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
     }),
     async (c) => {
       const digest = await requestDigest(context, c.req.valid("param").id, c.req.valid("json").consume);
-      return c.json(view(digest), 202, { Location: `/digests/${digest.id}` });
+      return c.json(digestView(digest, settings.temporal), 202, { Location: `/digests/${digest.id}` });
     },
   );
 
@@ -54,14 +61,9 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
       responses: { 200: gives(pageOf(digestSchema), "Newest first."), ...PROBLEMS },
     }),
     async (c) => {
-      const podcast = await findPodcast(context.db, c.req.valid("param").id);
-      const page = await context.cursors.page(
-        `digests/${podcast.id}`,
-        c.req.valid("query"),
-        ({ createdAt, id }: Digest): DigestPlace => [createdAt.toISOString(), id],
-        (after, limit) => listDigests(context.db, podcast.id, after, limit),
-      );
-      return c.json({ ...page, items: page.items.map(view) }, 200);
+      const podcast = await findPodcast(db, c.req.valid("param").id);
+      const page = await pageOfDigests(context, podcast.id, c.req.valid("query"));
+      return c.json({ ...page, items: page.items.map((digest) => view(c, podcast, digest)) }, 200);
     },
   );
 
@@ -76,10 +78,28 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
     }),
     async (c) => {
       const { id } = c.req.valid("param");
-      const digest = await findDigest(context.db, id);
+      const digest = await findDigest(db, id);
       if (digest === null) throw notFound("digest", id);
-      return c.json(view(digest), 200);
+      return c.json(view(c, await findPodcast(db, digest.podcastId), digest), 200);
     },
   );
-  return app;
+
+  app.openapi(
+    createRoute({
+      tags,
+      method: "post",
+      path: "/digests/{id}/audio",
+      summary: "Speak a completed digest that has no audio, or whose audio failed",
+      request: { params: idParams },
+      responses: {
+        202: gives(digestSchema, "The digest. Audio that was pending or done is left as it is."),
+        ...PROBLEMS,
+      },
+    }),
+    async (c) => {
+      const digest = await requestAudio(context, c.req.valid("param").id);
+      return c.json(view(c, await findPodcast(db, digest.podcastId), digest), 202);
+    },
+  );
+  return app.route("/", digestFeedRoutes(context)).route("/", digestAudioRoutes(context));
 }

@@ -24,7 +24,11 @@ const POLICY =
 
 /** Describes the routes that `app` has. */
 export function serveDocs(app: OpenAPIHono): void {
-  app.openAPIRegistry.registerComponent("securitySchemes", "apiKey", { type: "http", scheme: "bearer" });
+  app.openAPIRegistry.registerComponent("securitySchemes", "apiKey", {
+    type: "http",
+    scheme: "bearer",
+    description: "API_KEY, or a read-only key from POST /keys.",
+  });
   app.doc31("/openapi.json", {
     openapi: "3.1.0",
     info: {

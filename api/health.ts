@@ -1,6 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import { Registry } from "prom-client";
-import type { Services } from "../activities/services.ts";
+import type { Services } from "../config/services.ts";
 import type { Probes } from "./context.ts";
 import { access } from "./http/access.ts";
 import { asProblem, Problem, problemResponse } from "./http/problem.ts";
@@ -9,11 +9,11 @@ import { readinessSchema } from "./schemas/service.ts";
 
 const route = { method: "get" as const, tags: ["Service"] };
 
-/** All that a worker serves, and what the API builds on. */
-export function healthApp({ settings, log }: Services, { checks, metrics }: Probes): OpenAPIHono {
+/** The health and metrics routes. A worker serves only these, and the API adds its own to them. */
+export function healthApp(services: Services, { checks, metrics }: Probes): OpenAPIHono {
   const app = router();
-  app.use(access(settings.listen.apiKey));
-  app.onError((error, c) => problemResponse(c, asProblem(error, log)));
+  app.use(access(services, checks.database));
+  app.onError((error, c) => problemResponse(c, asProblem(error, services.log)));
   app.notFound((c) =>
     problemResponse(c, new Problem(404, `There is no route ${c.req.method} ${c.req.path}.`)),
   );

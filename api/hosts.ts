@@ -1,5 +1,5 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
-import { type HostView, listHosts } from "../entities/host-view.ts";
+import { type HostView, listHosts } from "../entities/host/view.ts";
 import type { ApiContext } from "./context.ts";
 import { gives, PROBLEMS, router, takes } from "./http/routing.ts";
 import { editHost, findHost } from "./operations/hosts.ts";

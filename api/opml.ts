@@ -1,16 +1,23 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
-import { selectorsOf } from "../entities/source.ts";
+import { bytesIn, MB } from "../entities/db/batch.ts";
+import { selectorsOf } from "../entities/source/entity.ts";
+import type { SourceFilter } from "../entities/source/filter.ts";
 import { MAX_OPML_BYTES } from "../parse/limits.ts";
 import type { Outline } from "../parse/opml/outline.ts";
 import { withoutUserInfo } from "../policy/typed-url.ts";
+import { ReadingLimitError } from "../threads/pool.ts";
 import type { ApiContext } from "./context.ts";
 import { readBody } from "./http/body.ts";
+import { Problem } from "./http/problem.ts";
 import { gives, PROBLEMS, router } from "./http/routing.ts";
 import { importSources } from "./operations/import.ts";
 import { requirePodcast } from "./operations/podcasts.ts";
-import { listSources } from "./operations/sources.ts";
+import { listSources } from "./operations/source-list.ts";
 import { MAX_LIMIT } from "./schemas/fields.ts";
 import { exportQuerySchema, importQuerySchema, importReplySchema } from "./schemas/opml.ts";
+
+/** An export is one document with no cursor, and is built in memory. The size is that of its sources' text. */
+const MAX_EXPORT_BYTES = 64 * MB;
 
 const route = { path: "/opml", tags: ["Sources"] };
 const opml = { "text/x-opml": { schema: { type: "string" as const } } };
@@ -47,21 +54,48 @@ export function opmlRoutes(context: ApiContext): OpenAPIHono {
     async (c) => {
       const filter = c.req.valid("query");
       await requirePodcast(context.db, filter.podcastId);
-      const outlines: Outline[] = [];
-      let cursor: string | undefined;
-      do {
-        const page = await listSources(context, filter, { limit: MAX_LIMIT, cursor });
-        for (const source of page.items) {
-          const { url, label, info, tags, type } = source;
-          const title = label ?? info?.title ?? null;
-          outlines.push({ url: withoutUserInfo(url), title, tags, type, selectors: selectorsOf(source) });
-        }
-        cursor = page.nextCursor ?? undefined;
-      } while (cursor !== undefined);
-      return c.body(await context.reader.run("exportOpml", outlines), 200, {
-        "Content-Type": "text/x-opml; charset=utf-8",
+      const outlines = await loadOutlines(context, filter);
+      const document = await context.threads.run("exportOpml", outlines).catch((error) => {
+        throw error instanceof ReadingLimitError
+          ? tooMuchToExport("take too much time or memory to write")
+          : error;
       });
+      return c.body(document, 200, { "Content-Type": "text/x-opml; charset=utf-8" });
     },
   );
   return app;
+}
+
+async function loadOutlines(context: ApiContext, filter: SourceFilter): Promise<Outline[]> {
+  const outlines: Outline[] = [];
+  let bytes = 0;
+  let cursor: string | undefined;
+  do {
+    const page = await listSources(context, filter, { limit: MAX_LIMIT, cursor });
+    for (const source of page.items) {
+      const { url, label, info, tags, type, fullTextSelector, ignoreText, allowEmpty } = source;
+      const title = label ?? info?.title ?? null;
+      const outline = {
+        url: withoutUserInfo(url),
+        title,
+        tags,
+        type,
+        selectors: selectorsOf(source),
+        fullTextSelector,
+        ignoreText,
+        allowEmpty,
+        filter: source.filter,
+      };
+      bytes += bytesIn(outline);
+      if (bytes > MAX_EXPORT_BYTES)
+        throw tooMuchToExport(`have over ${MAX_EXPORT_BYTES / MB} MB of URLs, titles and tags`);
+      outlines.push(outline);
+    }
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor !== undefined);
+  return outlines;
+}
+
+function tooMuchToExport(cause: string): Problem {
+  return new Problem(413, `The sources ${cause}. Export them in parts, by podcastId or tag.`);
 }

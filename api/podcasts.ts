@@ -1,9 +1,9 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import { type Podcast, PodcastEntity } from "../entities/podcast.ts";
+import { listPodcasts, type Podcast } from "../entities/podcast/entity.ts";
 import { type Effective, effectivePodcast, type PodcastOverrides } from "../policy/overrides.ts";
 import type { ApiContext } from "./context.ts";
-import { callerOrigin } from "./http/origin.ts";
+import { callerOf } from "./http/caller.ts";
 import { DELETED, gives, PROBLEMS, router, takes } from "./http/routing.ts";
 import {
   createPodcast,
@@ -12,12 +12,13 @@ import {
   findPodcast,
   rotateFeedToken,
 } from "./operations/podcasts.ts";
+import { type PodcastUrls, podcastUrls } from "./podcast-urls.ts";
 import { idParams, pageOf, paging } from "./schemas/fields.ts";
 import { newPodcastSchema, podcastEditSchema, podcastSchema } from "./schemas/podcast.ts";
 
 interface PodcastView extends Podcast {
   effective: Effective<PodcastOverrides>;
-  feedUrls: { atom: string; json: string };
+  feedUrls: PodcastUrls["feeds"];
 }
 
 const all = { path: "/podcasts", tags: ["Podcasts"] };
@@ -26,15 +27,11 @@ const found = { 200: gives(podcastSchema, "The podcast."), ...PROBLEMS };
 
 export function podcastRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
-  const view = (c: Context, podcast: Podcast): PodcastView => {
-    const feedUrl = (format: string): string =>
-      `${callerOrigin(c)}/podcasts/${podcast.id}/feed.${format}?token=${podcast.feedToken}`;
-    return {
-      ...podcast,
-      effective: effectivePodcast(podcast, context.settings),
-      feedUrls: { atom: feedUrl("atom"), json: feedUrl("json") },
-    };
-  };
+  const view = (c: Context, podcast: Podcast): PodcastView => ({
+    ...podcast,
+    effective: effectivePodcast(podcast, context.settings),
+    feedUrls: podcastUrls(c, context.settings, podcast).feeds,
+  });
 
   app.openapi(
     createRoute({
@@ -59,16 +56,11 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
       responses: { 200: gives(pageOf(podcastSchema), "Oldest first."), ...PROBLEMS },
     }),
     async (c) => {
-      const page = await context.cursors.page(
+      const page = await context.cursors.pageWithinBytes(
         "podcasts",
         c.req.valid("query"),
         ({ id }: Podcast) => id,
-        async (after, limit) => {
-          const where = after === null ? {} : { id: { $gt: after } };
-          return (await context.db
-            .fork()
-            .find(PodcastEntity, where, { orderBy: { id: "asc" }, limit })) as Podcast[];
-        },
+        (after, budget) => listPodcasts(context.db, after, budget, callerOf(c).podcastId),
       );
       return c.json({ ...page, items: page.items.map((podcast) => view(c, podcast)) }, 200);
     },
@@ -113,7 +105,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
     createRoute({
       ...one,
       method: "delete",
-      summary: "Delete a podcast, with its sources, articles, digests and webhooks",
+      summary: "Delete a podcast, with its sources, articles, digests, webhooks and keys",
       request: { params: idParams },
       responses: DELETED,
     }),

@@ -1,12 +1,34 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
-import { listPolls, POLLS_KEPT, type Poll } from "../entities/poll.ts";
+import { listPolls, POLLS_KEPT, type Poll } from "../entities/poll/entity.ts";
+import { matching, type SourceFilter } from "../entities/source/filter.ts";
+import { selectSourceIds } from "../entities/source/list.ts";
 import type { ApiContext } from "./context.ts";
+import { invalid } from "./http/problem.ts";
 import { gives, PROBLEMS, router, takes } from "./http/routing.ts";
 import { refreshSources } from "./operations/polls.ts";
+import { withHostGroup } from "./operations/source-list.ts";
 import { findSource } from "./operations/sources.ts";
 import { idParams, pageOf, paging } from "./schemas/fields.ts";
 import { pollSchema, refreshReplySchema } from "./schemas/poll.ts";
-import { ids } from "./schemas/source.ts";
+import { MAX_IDS } from "./schemas/source.ts";
+import { hasOneSelection, ONE_SELECTION, selection } from "./schemas/source-bulk.ts";
+
+const refreshSchema = z
+  .strictObject({
+    ...selection,
+    wait: z.boolean().optional(),
+    force: z
+      .boolean()
+      .optional()
+      .describe("Fetch and read each document in full, even if it seems unchanged."),
+  })
+  .refine(hasOneSelection, ONE_SELECTION);
+
+async function idsToRefresh(context: ApiContext, filter: SourceFilter): Promise<string[]> {
+  const ids = await selectSourceIds(context.db, matching(withHostGroup(context, filter)), MAX_IDS + 1);
+  if (ids.length <= MAX_IDS) return ids;
+  throw invalid([{ field: "filter", message: `matches over ${MAX_IDS} sources. Narrow it, or give ids` }]);
+}
 
 export function pollRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
@@ -17,7 +39,8 @@ export function pollRoutes(context: ApiContext): OpenAPIHono {
       path: "/sources/refresh",
       tags: ["Polls"],
       summary: "Poll sources now, within their hosts' limits",
-      request: { body: takes(z.strictObject({ ids, wait: z.boolean().optional() })) },
+      description: "Takes `ids` or a `filter`, for 10,000 sources at most. A disabled source is tried too.",
+      request: { body: takes(refreshSchema) },
       responses: {
         200: gives(refreshReplySchema, "With wait: the polls, after 30 s at most."),
         202: gives(refreshReplySchema, "Accepted, and sure to be carried out."),
@@ -25,7 +48,8 @@ export function pollRoutes(context: ApiContext): OpenAPIHono {
       },
     }),
     async (c) => {
-      const refresh = await refreshSources(context, c.req.valid("json"));
+      const { filter = {}, ids = await idsToRefresh(context, filter), ...options } = c.req.valid("json");
+      const refresh = await refreshSources(context, { ids, ...options });
       return refresh.results === undefined ? c.json(refresh, 202) : c.json(refresh, 200);
     },
   );

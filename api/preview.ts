@@ -1,17 +1,23 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
 import { v7 as uuid } from "uuid";
-import { addErrands } from "../entities/errand.ts";
-import { insertPreview, PreviewEntity, type PreviewResult } from "../entities/preview.ts";
-import type { Recipe } from "../entities/source.ts";
-import { recipeOf } from "../entities/source-insert.ts";
-import { transaction } from "../entities/transaction.ts";
+import { transaction } from "../entities/db/transaction.ts";
+import {
+  insertPreview,
+  PreviewEntity,
+  type PreviewResult,
+  type PreviewSpec,
+} from "../entities/job/preview.ts";
+import { addJobs } from "../entities/job/write.ts";
+import { PodcastEntity } from "../entities/podcast/entity.ts";
+import { fetchSpecOf } from "../entities/source/insert.ts";
+import { filtersOf } from "../policy/filters.ts";
 import { hostKey } from "../policy/host-key.ts";
-import { RANK } from "../policy/line.ts";
+import { RANK } from "../policy/host-queue.ts";
 import type { ApiContext } from "./context.ts";
 import { requireTemporal } from "./http/availability.ts";
 import { Problem } from "./http/problem.ts";
 import { gives, PROBLEMS, router, takes } from "./http/routing.ts";
-import { PATIENCE_MS, signalRequest, waitUntil } from "./operations/requests.ts";
+import { MAX_WAIT_MS, signalRequest, waitUntil } from "./operations/requests.ts";
 import { previewSchema } from "./schemas/article.ts";
 import { newSourceSchema } from "./schemas/source.ts";
 
@@ -27,11 +33,15 @@ export function previewRoutes(context: ApiContext): OpenAPIHono {
       responses: { 200: gives(previewSchema, "What was read. A failed fetch is a 422."), ...PROBLEMS },
     }),
     async (c) => {
-      const result = await preview(context, recipeOf(c.req.valid("json")));
+      const draft = c.req.valid("json");
+      const podcast = draft.podcastId
+        ? await context.db.fork().findOne(PodcastEntity, draft.podcastId)
+        : null;
+      const result = await preview(context, { ...fetchSpecOf(draft), filters: filtersOf(draft, podcast) });
       if (result === null) {
         throw new Problem(
           504,
-          `The host's turn did not come within ${PATIENCE_MS / 1000} s: it is busy, resting or paused.`,
+          `The host could not be visited within ${MAX_WAIT_MS / 1000} s: it is busy, cooling down, in a crawl delay or paused.`,
         );
       }
       if (result.kind === "failed") throw new Problem(422, result.reason);
@@ -42,16 +52,24 @@ export function previewRoutes(context: ApiContext): OpenAPIHono {
   return app;
 }
 
-async function preview(context: ApiContext, recipe: Recipe): Promise<PreviewResult | null> {
+async function preview(context: ApiContext, fetchSpec: PreviewSpec): Promise<PreviewResult | null> {
   const { db, settings } = context;
   await requireTemporal(context);
   const id = uuid();
-  const host = hostKey(recipe.url, settings.source.hostOverrides);
+  const host = hostKey(fetchSpec.url, settings.source.hostOverrides);
   await transaction(db, async (tx) => {
-    await insertPreview(tx, id, recipe);
-    const journey = { url: recipe.url, trail: null };
-    await addErrands(tx, [
-      { kind: "preview", host, previewId: id, requestId: id, trigger: "create", rank: RANK.create, journey },
+    await insertPreview(tx, id, fetchSpec);
+    const continuation = { url: fetchSpec.url, redirectChain: null };
+    await addJobs(tx, [
+      {
+        kind: "preview",
+        host,
+        previewId: id,
+        requestId: id,
+        trigger: "create",
+        rank: RANK.create,
+        continuation,
+      },
     ]);
   });
 

@@ -1,29 +1,18 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
-import type { Source } from "../entities/source.ts";
-import { type SourceView, sourceViews } from "../entities/source-view.ts";
+import { createRoute, type OpenAPIHono, type z } from "@hono/zod-openapi";
+import type { Source } from "../entities/source/entity.ts";
+import { type SourceView, sourceViews } from "../entities/source/view.ts";
 import type { ApiContext } from "./context.ts";
 import type { Page } from "./http/cursors.ts";
 import { invalid } from "./http/problem.ts";
 import { DELETED, gives, PROBLEMS, router, takes } from "./http/routing.ts";
 import { findPodcast } from "./operations/podcasts.ts";
 import type { PollResult } from "./operations/polls.ts";
-import {
-  createSource,
-  deleteSource,
-  editManySources,
-  editSource,
-  findSource,
-  listSources,
-} from "./operations/sources.ts";
+import { listSources } from "./operations/source-list.ts";
+import { createSource, deleteSource, editSource, findSource } from "./operations/sources.ts";
 import { idParams, pageOf } from "./schemas/fields.ts";
-import {
-  bulkEditSchema,
-  createdSourceSchema,
-  newSourceSchema,
-  sourceEditSchema,
-  sourceQuerySchema,
-  sourceSchema,
-} from "./schemas/source.ts";
+import { createdSourceSchema, newSourceSchema, sourceEditSchema, sourceSchema } from "./schemas/source.ts";
+import { sourceQuerySchema } from "./schemas/source-filter.ts";
+import { sourceBulkRoutes } from "./source-bulk.ts";
 
 const all = { path: "/sources", tags: ["Sources"] };
 const one = { ...all, path: "/sources/{id}" } as const;
@@ -119,20 +108,6 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
 
   app.openapi(
     createRoute({
-      ...all,
-      method: "patch",
-      summary: "Edit many sources at once",
-      request: { body: takes(bulkEditSchema) },
-      responses: { 200: gives(z.object({ updated: z.int() }), "How many matched."), ...PROBLEMS },
-    }),
-    async (c) => {
-      const { ids, filter, set } = c.req.valid("json");
-      return c.json({ updated: await editManySources(context, { ...filter, ids }, set) }, 200);
-    },
-  );
-
-  app.openapi(
-    createRoute({
       ...one,
       method: "get",
       summary: "Get a source",
@@ -169,5 +144,5 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
       return c.body(null, 204);
     },
   );
-  return app;
+  return app.route("/", sourceBulkRoutes(context));
 }

@@ -1,8 +1,9 @@
 import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
 import type { Client } from "@temporalio/client";
-import { inTime } from "../activities/temporal-deadline.ts";
 import { VERSION } from "../config/package.ts";
-import { countBacklogs, countSources } from "../entities/totals.ts";
+import { countBacklogs, countSources } from "../entities/service/totals.ts";
+import { countByHealth } from "../entities/source/counts.ts";
+import { withinDeadline } from "../temporal/deadline.ts";
 import { SCHEDULER_ID, TASK_QUEUES } from "../workflows/protocol.ts";
 import type { ApiContext } from "./context.ts";
 import { gives, PROBLEMS, router } from "./http/routing.ts";
@@ -11,7 +12,7 @@ import { statusSchema } from "./schemas/service.ts";
 /** A worker's long poll lasts a minute, and Temporal remembers a poller for five. */
 const WORKER_SEEN_SECONDS = 90;
 
-interface SchedulerStatus {
+export interface SchedulerStatus {
   paused: boolean;
   tickSeconds: number | null;
   lastTickAt: Date | null;
@@ -29,18 +30,31 @@ export function statusRoutes({ db, temporal, settings }: ApiContext): OpenAPIHon
       responses: { 200: gives(statusSchema, "Totals, backlogs and the scheduler's state."), ...PROBLEMS },
     }),
     async (c) => {
-      const [sources, backlogs, scheduler] = await Promise.all([
+      const [sources, health, backlogs, scheduler] = await Promise.all([
         countSources(db),
+        countByHealth(db),
         countBacklogs(db),
-        inTime(temporal, () => schedulerStatus(temporal)).catch(() => null),
+        readSchedulerStatus(temporal),
       ]);
       return c.json(
-        { version: VERSION, ...sources, ...backlogs, temporalUiUrl: settings.temporal.uiUrl, scheduler },
+        {
+          version: VERSION,
+          ...sources,
+          ...health,
+          ...backlogs,
+          temporalUiUrl: settings.temporal.uiUrl,
+          scheduler,
+        },
         200,
       );
     },
   );
   return app;
+}
+
+/** Null if Temporal does not answer, or no worker has installed the schedule. */
+export function readSchedulerStatus(temporal: Client): Promise<SchedulerStatus | null> {
+  return withinDeadline(temporal, () => schedulerStatus(temporal)).catch(() => null);
 }
 
 async function schedulerStatus(temporal: Client): Promise<SchedulerStatus> {

@@ -1,8 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
-import { countDeliveries } from "../entities/delivery.ts";
-import { type Webhook, WebhookEntity } from "../entities/webhook.ts";
-import { workflowUrl } from "../policy/workflow-id.ts";
-import { webhookWorkflowId } from "../workflows/protocol.ts";
+import { type Webhook, WebhookEntity } from "../entities/webhook/entity.ts";
+import { type WebhookView, webhookViews } from "../entities/webhook/view.ts";
 import type { ApiContext } from "./context.ts";
 import { DELETED, gives, PROBLEMS, router, takes } from "./http/routing.ts";
 import { createWebhook, deleteWebhook, editWebhook, findWebhook } from "./operations/webhooks.ts";
@@ -13,8 +11,7 @@ import {
   webhookEditSchema,
   webhookSchema,
 } from "./schemas/webhook.ts";
-
-type WebhookView = Omit<Webhook, "secret" | "authorization"> & { pending: number; workflowUrl: string };
+import { webhookEventRoutes } from "./webhook-events.ts";
 
 const all = { path: "/webhooks", tags: ["Webhooks"] };
 const one = { ...all, path: "/webhooks/{id}" } as const;
@@ -23,17 +20,8 @@ const found = { 200: gives(webhookSchema, "The webhook."), ...PROBLEMS };
 export function webhookRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
 
-  async function views(webhooks: Webhook[]): Promise<WebhookView[]> {
-    const pending = await countDeliveries(
-      context.db,
-      webhooks.map(({ id }) => id),
-    );
-    return webhooks.map(({ secret, authorization, ...webhook }) => ({
-      ...webhook,
-      pending: pending.get(webhook.id) ?? 0,
-      workflowUrl: workflowUrl(webhookWorkflowId(webhook.id), context.settings.temporal),
-    }));
-  }
+  const views = (webhooks: Webhook[]): Promise<WebhookView[]> =>
+    webhookViews(context.db, webhooks, context.settings.temporal);
   const view = async (webhook: Webhook): Promise<WebhookView> => (await views([webhook]))[0] as WebhookView;
 
   app.openapi(
@@ -94,7 +82,7 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
     createRoute({
       ...one,
       method: "patch",
-      summary: "Edit a webhook, and try its waiting events at once",
+      summary: "Edit a webhook, enable it, and try its waiting events at once",
       request: { params: idParams, body: takes(webhookEditSchema) },
       responses: found,
     }),
@@ -106,7 +94,7 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
     createRoute({
       ...one,
       method: "delete",
-      summary: "Delete a webhook and its waiting events",
+      summary: "Delete a webhook with its waiting and failed events",
       request: { params: idParams },
       responses: DELETED,
     }),
@@ -115,5 +103,6 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
       return c.body(null, 204);
     },
   );
-  return app;
+
+  return app.route("/", webhookEventRoutes(context));
 }

@@ -3,7 +3,17 @@ import { childrenOf } from "../test/faults/stage/process-table.ts";
 
 /** The peak resident memory of a process. Linux only. */
 export function peakMb(pid: number): number {
-  return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+  return statusMb(pid, "VmHWM");
+}
+
+export function residentMb(pid: number): number {
+  return statusMb(pid, "VmRSS");
+}
+
+function statusMb(pid: number, field: string): number {
+  return (
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024
+  );
 }
 
 export function peakWithChildrenMb(pid: number): number {

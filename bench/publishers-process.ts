@@ -13,11 +13,16 @@ import { corpusFeeds } from "../test/support/shared.ts";
 export type Counts = Record<number, number>;
 export type Question = { listen: string[] } | { count: true };
 
-const corpus = corpusFeeds().flatMap(({ bytes, expected }) => (expected ? [bytes] : []));
+const corpus = corpusFeeds().flatMap(({ bytes, expected }) => (expected ? [withoutNewUrl(bytes)] : []));
 const small = Buffer.from(rss(["One", "Two", "Three", "Four", "Five"]));
 const zeros = gzipSync(Buffer.alloc(2 ** 24));
 const lastRequestAt = new Map<string | undefined, number>();
 let counts: Counts = {};
+
+/** A few feeds name their real address as their new one, and Pollite would go there. */
+function withoutNewUrl(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString("latin1").replaceAll("new-feed-url", "old-feed-url"), "latin1");
+}
 
 function respond(request: IncomingMessage, response: ServerResponse): void {
   const { pathname, searchParams } = new URL(request.url ?? "", "http://publisher");

@@ -11,25 +11,35 @@ import { backlog } from "./workloads/backlog.ts";
 import { bigHosts } from "./workloads/big-hosts.ts";
 import { corpus } from "./workloads/corpus.ts";
 import { costs } from "./workloads/costs.ts";
+import { filters } from "./workloads/filters.ts";
+import { fleet } from "./workloads/fleet.ts";
 import { longTail } from "./workloads/long-tail.ts";
 import { pages } from "./workloads/pages.ts";
 import { scaleOut } from "./workloads/scale-out.ts";
 import { scheduler } from "./workloads/scheduler.ts";
+import { search } from "./workloads/search.ts";
+import { statusPages } from "./workloads/status-pages.ts";
 import { strict } from "./workloads/strict.ts";
+import { workflowPerHost } from "./workloads/workflow-per-host.ts";
 
 const WORKLOADS: Record<string, Workload> = {
   corpus,
   strict,
   bigHosts,
   longTail,
+  workflowPerHost,
   scheduler,
   backlog,
   scaleOut,
   pages,
+  fleet,
+  search,
+  filters,
+  statusPages,
   costs,
 };
-const NEEDS_CORPUS = ["corpus", "bigHosts"];
-const NEEDS_SERVER = ["scaleOut", "costs"];
+const NEEDS_CORPUS = ["corpus", "bigHosts", "longTail", "filters"];
+const NEEDS_SERVER = ["scaleOut", "search", "costs"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -56,7 +66,7 @@ console.error(
   `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, newsboat ${newsboatVersion ?? "not installed"}`,
 );
 if (!postgresUrl) console.error("TEST_DATABASE_URL is unset, so the runs on PostgreSQL are skipped.");
-if (!sharedDir) console.error(`SHARED_DIR is unset, so ${NEEDS_CORPUS.join(" and ")} are skipped.`);
+if (!sharedDir) console.error(`SHARED_DIR is unset, so ${NEEDS_CORPUS.join(", ")} are skipped.`);
 
 const report = new Report();
 for (const name of names.filter((each) => sharedDir || !NEEDS_CORPUS.includes(each))) {

@@ -9,7 +9,7 @@ import { createDatabase, runSql } from "../test/support/database.ts";
 import { eventually, sleep } from "../test/support/eventually.ts";
 import { type Env, PolliteProcess, unusedPort } from "../test/support/process.ts";
 
-const PATIENCE_MS = 600_000;
+const TIME_LIMIT_MS = 600_000;
 /** The embedded Temporal writes its list of workflows once a second. */
 const LIST_LAG_MS = 2000;
 
@@ -46,6 +46,10 @@ export class Stack {
     stack.temporal = new Client({ connection: await Connection.connect({ address: stack.temporalAddress }) });
     stack.undo.push(() => stack.temporal.connection.close());
     return stack;
+  }
+
+  get dataDir(): string {
+    return this.env.DATA_DIR as string;
   }
 
   get temporalAddress(): string {
@@ -90,7 +94,7 @@ export class Stack {
     let endedAt = startedAt;
     await start();
     for (let polled = 0; polled < count; await sleep(50)) {
-      if (Date.now() - startedAt > PATIENCE_MS) throw new Error(`Only ${polled} of ${count} polls came`);
+      if (Date.now() - startedAt > TIME_LIMIT_MS) throw new Error(`Only ${polled} of ${count} polls came`);
       for (const [index, { lines }] of this.processes.entries()) {
         for (const line of lines.slice(read[index])) {
           if (line.includes('"outcome":"failed"')) throw new Error(line);
@@ -115,18 +119,18 @@ export class Stack {
     await eventually(async () => {
       await this.api.get("/articles?q=settle&limit=1");
       if ((await this.sql(behind)).length > 0) throw new Error("The search index is behind");
-    }, PATIENCE_MS);
-    await this.actorsEnded();
+    }, TIME_LIMIT_MS);
+    await this.workflowsEnded();
   }
 
-  async actorsEnded(temporal = this.temporal): Promise<void> {
+  async workflowsEnded(temporal = this.temporal): Promise<void> {
     await sleep(LIST_LAG_MS);
     await eventually(async () => {
       const { count } = await temporal.workflow.count(
-        'ExecutionStatus = "Running" and WorkflowType = "hostWorkflow"',
+        'ExecutionStatus = "Running" and WorkflowType in ("schedulerWorkflow", "hostWorkflow", "batchWorkflow")',
       );
-      if (count > 0) throw new Error("Actors are running");
-    }, PATIENCE_MS);
+      if (count > 0) throw new Error("Workflows are running");
+    }, TIME_LIMIT_MS);
   }
 
   /** A client for a namespace that Pollite's worker does not serve. */

@@ -1,35 +1,37 @@
-import type { Log } from "../config/log.ts";
-import type { Settings } from "../config/settings.ts";
-import type { DatabaseOptions } from "../entities/database.ts";
+import type { DatabaseOptions } from "../entities/db/database.ts";
 import { holdDataDir } from "./embedded/data-dir.ts";
 import { startEmbeddedDatabase } from "./embedded/database.ts";
+import type { FolderLock } from "./embedded/folder-lock.ts";
 import { startEmbeddedTemporal } from "./embedded/temporal.ts";
 import { findTemporalCli } from "./embedded/temporal-cli.ts";
-import type { Lifetime } from "./lifetime.ts";
+import type { Process } from "./process.ts";
 
-export async function holdEmbeddedState({ dataDir }: Settings, lifetime: Lifetime): Promise<void> {
-  const { release } = await holdDataDir(dataDir);
-  lifetime.add({ stop: release });
+export interface DatabaseBackend extends DatabaseOptions {
+  /** False while the embedded database starts again after a crash. */
+  isUp(): boolean;
 }
 
-/** The database that is set, or else the embedded one, started. */
-export async function provideDatabase(
-  { database, dataDir }: Settings,
-  lifetime: Lifetime,
-): Promise<DatabaseOptions> {
-  const { url, poolSize } = database;
-  if (url !== null) return { url, poolSize, embedded: false };
-  const embedded = await startEmbeddedDatabase(dataDir);
+/** Locks DATA_DIR until the process stops. */
+export async function holdEmbeddedState({ settings, lifetime }: Process): Promise<FolderLock> {
+  const lock = await holdDataDir(settings.dataDir);
+  lifetime.add({ stop: lock.release });
+  return lock;
+}
+
+/** The database at DATABASE_URL. If that is unset, this starts the embedded one, so lock DATA_DIR first. */
+export async function provideDatabase({ settings, lifetime, log }: Process): Promise<DatabaseBackend> {
+  const { url, poolSize } = settings.database;
+  if (url !== null) return { url, poolSize, embedded: false, isUp: () => true };
+  const embedded = await startEmbeddedDatabase(settings.dataDir, ({ message }) =>
+    log.error({ cause: message }, "the embedded database crashed, and starts again as soon as it can"),
+  );
   lifetime.add(embedded);
-  return { url: embedded.url, poolSize, embedded: true };
+  return { url: embedded.url, poolSize, embedded: true, isUp: embedded.isUp };
 }
 
-/** The address that is set, or else that of the embedded server, started. */
-export async function provideTemporal(
-  { temporal, dataDir }: Settings,
-  lifetime: Lifetime,
-  log: Log,
-): Promise<string> {
+/** TEMPORAL_ADDRESS. If that is unset, this starts the embedded server and gives its address. */
+export async function provideTemporal({ settings, lifetime, log }: Process): Promise<string> {
+  const { temporal, dataDir } = settings;
   if (temporal.address !== null) return temporal.address;
   const { port, uiPort } = temporal.embedded;
   const cli = await findTemporalCli({

@@ -1,24 +1,16 @@
+import type { MikroORM } from "@mikro-orm/postgresql";
 import type { Client } from "@temporalio/client";
-import type { Log } from "../config/log.ts";
-import type { TemporalSettings } from "../config/temporal.ts";
-import { keepPositionsRising } from "../entities/change-position.ts";
-import { connectDatabase, type DatabaseOptions, migrate } from "../entities/database.ts";
-import { probeDatabase } from "../entities/outage.ts";
-import type { Db } from "../entities/query.ts";
-import { connectTemporal, installSearchAttributes } from "../worker/temporal-client.ts";
+import { keepPositionsRising } from "../entities/article/change-position.ts";
+import { connectDatabase, type DatabaseOptions, migrate } from "../entities/db/database.ts";
+import { probeDatabase } from "../entities/db/outage.ts";
+import type { Db } from "../entities/db/query.ts";
+import { connectTemporal, installSearchAttributes } from "../temporal/client.ts";
 import type { Lifetime } from "./lifetime.ts";
+import type { Process } from "./process.ts";
 
 /** Connects and migrates. */
-export async function openDatabase(options: DatabaseOptions, lifetime: Lifetime, log: Log): Promise<Db> {
-  if (!options.embedded) {
-    await probeDatabase(options.url, 10_000).catch((error) => {
-      throw new Error(
-        `Could not connect to the PostgreSQL server at DATABASE_URL: ${error.message || error.code}`,
-      );
-    });
-  }
-  const orm = await connectDatabase(options);
-  lifetime.add({ stop: () => orm.close(true) });
+export async function openDatabase(options: DatabaseOptions, { lifetime, log }: Process): Promise<Db> {
+  const orm = await connectOrm(options, lifetime);
   const migrations = await migrate(orm, options);
   if (migrations.length > 0) log.info({ migrations }, "migrated the database");
   const db = orm.em.fork();
@@ -26,17 +18,46 @@ export async function openDatabase(options: DatabaseOptions, lifetime: Lifetime,
   return db;
 }
 
+export async function connectWithoutMigrating(options: DatabaseOptions, lifetime: Lifetime): Promise<Db> {
+  return (await connectOrm(options, lifetime)).em.fork();
+}
+
+async function connectOrm(options: DatabaseOptions, lifetime: Lifetime): Promise<MikroORM> {
+  if (!options.embedded) {
+    await probeDatabase(options.url, 10_000).catch((error) => {
+      const cause = error.message || error.code;
+      throw new Error(
+        `Could not connect to the PostgreSQL server at DATABASE_URL: ${cause}${tlsAdvice(cause)}`,
+      );
+    });
+  }
+  const orm = await connectDatabase(options);
+  lifetime.add({ stop: () => orm.close(true) });
+  return orm;
+}
+
+/** A URL that works in psql can fail here, because the `pg` driver reads `sslmode` more strictly. */
+function tlsAdvice(cause: string): string {
+  if (/does not support SSL/.test(cause))
+    return ". Unlike psql, Pollite does not fall back to plain text for sslmode=prefer. Use sslmode=disable for this server.";
+  if (!/certificate/i.test(cause)) return "";
+  return (
+    ". Unlike psql, Pollite verifies the server's certificate for sslmode=require and prefer too. " +
+    "Add sslrootcert=<file of the certificate authority> to the URL, or use sslmode=no-verify to encrypt without verifying."
+  );
+}
+
 export async function openTemporal(
   address: string,
-  settings: TemporalSettings,
-  lifetime: Lifetime,
+  db: Db,
+  { settings, lifetime }: Process,
 ): Promise<Client> {
-  const client = await connectTemporal(address, settings).catch((error) => {
+  const client = await connectTemporal(address, settings.temporal).catch((error) => {
     throw new Error(
       `Could not connect to Temporal at ${address} (TEMPORAL_ADDRESS): ${error.cause?.message ?? error.message}`,
     );
   });
   lifetime.add({ stop: () => client.connection.close() });
-  await installSearchAttributes(client);
+  await installSearchAttributes(client, db);
   return client;
 }

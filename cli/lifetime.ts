@@ -1,7 +1,7 @@
 /** npm passes on the signal that the terminal has already sent, so one Ctrl-C arrives twice. */
 const ECHO_MS = 1000;
 
-/** What a long-running command has started, and the end of it all: by signal, or by a part that failed. */
+/** Keeps the parts that a command has started, and stops them after a signal or the failure of one part. */
 export class Lifetime {
   private readonly controller = new AbortController();
   private readonly stops: (() => Promise<unknown>)[] = [];

@@ -1,39 +1,41 @@
 import { Registry } from "prom-client";
-import { Reader } from "../activities/reader.ts";
-import type { Services } from "../activities/services.ts";
 import { healthApp } from "../api/health.ts";
 import { createProbes, type WorkerProbes } from "../api/probes.ts";
-import type { Log } from "../config/log.ts";
-import type { Settings } from "../config/settings.ts";
-import type { DatabaseOptions } from "../entities/database.ts";
+import type { Services } from "../config/services.ts";
+import { ThreadPool } from "../threads/pool.ts";
+import type { DatabaseBackend } from "./backends.ts";
 import { openDatabase, openTemporal } from "./connect.ts";
+import type { DiskWatch } from "./embedded/disk-space.ts";
 import { freePort } from "./embedded/ports.ts";
 import type { Lifetime } from "./lifetime.ts";
 import { listen } from "./listen.ts";
+import type { Process } from "./process.ts";
 
 export type Role = "start" | "api" | "worker";
 
-export interface Process {
-  settings: Settings;
-  log: Log;
-  lifetime: Lifetime;
+export interface Backends {
+  database: DatabaseBackend;
+  /** The address of the server. */
+  temporal: string;
+  /** Null if nothing is embedded. */
+  disk: DiskWatch | null;
 }
 
 /** Runs the API, a worker or both on backends that are up. Gives the address that it listens on. */
-export async function startRole(
-  role: Role,
-  { settings, log, lifetime }: Process,
-  backends: { database: DatabaseOptions; temporal: string },
-): Promise<string> {
-  const reader = new Reader();
-  lifetime.add({ stop: () => reader.close() });
-  const db = await openDatabase(backends.database, lifetime, log);
-  const temporal = await openTemporal(backends.temporal, settings.temporal, lifetime);
-  const services: Services = { settings, log, db, temporal, reader, stopping: lifetime.stopping };
+export async function startRole(role: Role, process: Process, backends: Backends): Promise<string> {
+  const { settings, log, lifetime } = process;
+  const threads = new ThreadPool();
+  lifetime.add({ stop: () => threads.close() });
+  const db = await openDatabase(backends.database, process);
+  const temporal = await openTemporal(backends.temporal, db, process);
+  const services: Services = { settings, log, db, temporal, threads, stopping: lifetime.stopping };
 
   const registry = new Registry();
   const worker = role === "api" ? null : await runWorker(services, backends.temporal, registry, lifetime);
-  const probes = createProbes(services, registry, worker);
+  const probes = createProbes(services, registry, worker, {
+    isDatabaseUp: backends.database.isUp,
+    diskProblem: () => backends.disk?.problem() ?? null,
+  });
 
   const { host, port, workerPort } = settings.listen;
   if (role === "worker")

@@ -1,34 +1,37 @@
+import { setFlagsFromString } from "node:v8";
 import { isOpenToAll } from "../config/listen.ts";
-import { createLog } from "../config/log.ts";
 import { VERSION } from "../config/package.ts";
-import { loadSettings, type Settings } from "../config/settings.ts";
+import type { Settings } from "../config/settings.ts";
 import { holdEmbeddedState, provideDatabase, provideTemporal } from "./backends.ts";
+import { watchDisk } from "./embedded/disk-space.ts";
 import { assertPortFree } from "./embedded/ports.ts";
-import { Lifetime } from "./lifetime.ts";
-import type { Process, Role } from "./roles.ts";
+import { type Process, runProcess } from "./process.ts";
+import type { Role } from "./roles.ts";
 
 /** Runs until a signal comes or a part fails, then stops all that it started. */
 export function serve(role: Role): Promise<void> {
-  return run(async (process) => {
+  // On a large machine V8 lets a heap grow to four times what is in use, which doubles a busy worker's memory.
+  setFlagsFromString("--heap-growing-percent=50");
+  return runProcess(async (process) => {
     const { settings, log, lifetime } = process;
     checkSettingsFor(role, settings);
-    if (settings.database.url === null || settings.temporal.address === null)
-      await holdEmbeddedState(settings, lifetime);
+    const embedsAny = settings.database.url === null || settings.temporal.address === null;
+    const dataDirLock = embedsAny ? await holdEmbeddedState(process) : null;
+    const disk = embedsAny ? watchDisk(settings.dataDir, log) : null;
+    if (disk !== null) lifetime.add(disk);
     const { host, port, workerPort } = settings.listen;
     if (role !== "worker") await assertPortFree(host, port, "PORT");
     else if (workerPort !== null) await assertPortFree(host, workerPort, "WORKER_PORT");
 
-    // Side by side, but all settled before a failure unwinds, so that nothing starts after the stop.
-    const starts = [
-      provideDatabase(settings, lifetime),
-      provideTemporal(settings, lifetime, log),
-      import("./roles.ts"),
-    ] as const;
+    // These start together. A failure is thrown only once all have ended, so that nothing starts after the stop.
+    const starts = [provideDatabase(process), provideTemporal(process), import("./roles.ts")] as const;
     await Promise.allSettled(starts);
     const [database, temporal, { startRole }] = await Promise.all(starts);
     if (!lifetime.stopping.aborted) {
-      const url = await startRole(role, process, { database, temporal });
+      const url = await startRole(role, process, { database, temporal, disk });
       const embeddedDatabase = database.embedded ? database.url : undefined;
+      // `pollite backup` finds the database by this.
+      if (embeddedDatabase) dataDirLock?.publish(embeddedDatabase);
       announce(process, {
         [role === "worker" ? "health" : "api"]: url,
         temporalUi: settings.temporal.uiUrl,
@@ -41,23 +44,12 @@ export function serve(role: Role): Promise<void> {
 }
 
 export function migrateOnly(): Promise<void> {
-  return run(async ({ settings, log, lifetime }) => {
-    if (settings.database.url === null) await holdEmbeddedState(settings, lifetime);
+  return runProcess(async (process) => {
+    if (process.settings.database.url === null) await holdEmbeddedState(process);
     const { openDatabase } = await import("./connect.ts");
-    await openDatabase(await provideDatabase(settings, lifetime), lifetime, log);
-    log.info("the database is up to date");
+    await openDatabase(await provideDatabase(process), process);
+    process.log.info("the database is up to date");
   });
-}
-
-async function run(work: (process: Process) => Promise<void>): Promise<void> {
-  const settings = loadSettings(process.env, process.cwd());
-  const log = createLog(settings.log);
-  const lifetime = new Lifetime();
-  try {
-    await work({ settings, log, lifetime });
-  } finally {
-    await lifetime.stop((err) => log.warn({ err }, "a part did not stop cleanly"));
-  }
 }
 
 function checkSettingsFor(role: Role, { listen, database, temporal }: Settings): void {
@@ -84,7 +76,7 @@ const LABELS: Record<string, string> = {
   embeddedDatabase: "Database",
 };
 
-/** For people on standard error, where no log level hides it, and for programs in the log. */
+/** Prints the addresses on standard error, where no log level hides them, and logs them for programs. */
 function announce({ log }: Process, addresses: Record<string, string | undefined>): void {
   const lines = Object.entries(addresses).flatMap(([name, url]) =>
     url ? `  ${LABELS[name]?.padEnd(16)} ${url}` : [],

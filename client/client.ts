@@ -2,6 +2,7 @@ import { type Articles, articles } from "./articles.ts";
 import { type Changes, changes } from "./changes.ts";
 import { type Digests, digests } from "./digests.ts";
 import { type Hosts, hosts } from "./hosts.ts";
+import { type Keys, keys } from "./keys.ts";
 import { type Podcasts, podcasts } from "./podcasts.ts";
 import { type Service, service } from "./service.ts";
 import { type Sources, sources } from "./sources.ts";
@@ -17,6 +18,7 @@ export class PolliteClient {
   readonly podcasts: Podcasts;
   readonly digests: Digests;
   readonly webhooks: Webhooks;
+  readonly keys: Keys;
   readonly service: Service;
 
   constructor(options: ClientOptions) {
@@ -28,6 +30,7 @@ export class PolliteClient {
     this.podcasts = podcasts(transport);
     this.digests = digests(transport);
     this.webhooks = webhooks(transport);
+    this.keys = keys(transport);
     this.service = service(transport);
   }
 }

@@ -2,11 +2,12 @@ import type { Transport } from "./transport.ts";
 
 export interface Page<Item> {
   items: Item[];
+  /** Null on the last page. A page of large items ends early, so a short page need not be the last. */
   nextCursor: string | null;
 }
 
 export interface Paging {
-  /** The size of a page, not of the list. */
+  /** The most items in one page, not in the list. */
   limit?: number | undefined;
   cursor?: string | undefined;
 }

@@ -2,11 +2,14 @@ import type { z } from "zod";
 import type * as article from "../api/schemas/article.ts";
 import type * as digest from "../api/schemas/digest.ts";
 import type * as host from "../api/schemas/host.ts";
+import type * as key from "../api/schemas/key.ts";
 import type * as opml from "../api/schemas/opml.ts";
 import type * as podcast from "../api/schemas/podcast.ts";
 import type * as poll from "../api/schemas/poll.ts";
 import type * as service from "../api/schemas/service.ts";
 import type * as source from "../api/schemas/source.ts";
+import type * as sourceBulk from "../api/schemas/source-bulk.ts";
+import type * as sourceFilter from "../api/schemas/source-filter.ts";
 import type * as webhook from "../api/schemas/webhook.ts";
 
 /** From what the server has once it has read the text, so that a flag is a boolean and a time may be a Date. */
@@ -17,8 +20,13 @@ type OrText<Value> = Value extends Date ? Date | string : Value;
 
 export type Article = z.output<typeof article.articleSchema>;
 export type ArticleQuery = AsRead<typeof article.articleQuerySchema>;
-export type ChangePage = z.output<typeof article.changePageSchema>;
-export type Change = ChangePage["items"][number];
+/** Checking `type` says whether there is an `article`. */
+export type Change =
+  | (ChangeFields & { type: "created"; article: Article })
+  | (ChangeFields & { type: "updated"; article: Article })
+  | (ChangeFields & { type: "deleted"; article: null });
+type ChangeFields = Omit<z.output<typeof article.changePageSchema>["items"][number], "type" | "article">;
+export type ChangePage = Omit<z.output<typeof article.changePageSchema>, "items"> & { items: Change[] };
 export type ChangeQuery = AsRead<typeof article.changeQuerySchema>;
 export type Preview = z.output<typeof article.previewSchema>;
 
@@ -28,6 +36,10 @@ export type NewDigest = z.input<typeof digest.newDigestSchema>;
 export type Host = z.output<typeof host.hostSchema>;
 export type HostEdit = AsRead<typeof host.hostEditSchema>;
 export type HostQuery = AsRead<typeof host.hostQuerySchema>;
+
+export type CreatedKey = z.output<typeof key.createdKeySchema>;
+export type Key = z.output<typeof key.keySchema>;
+export type NewKey = z.input<typeof key.newKeySchema>;
 
 export type ExportQuery = AsRead<typeof opml.exportQuerySchema>;
 export type Import = z.output<typeof opml.importReplySchema>;
@@ -44,14 +56,19 @@ export type Cleanup = z.output<typeof service.cleanupSchema>;
 export type Readiness = z.output<typeof service.readinessSchema>;
 export type Status = z.output<typeof service.statusSchema>;
 
-export type BulkEdit = z.input<typeof source.bulkEditSchema>;
+export type BulkDelete = z.input<typeof sourceBulk.bulkDeleteSchema>;
+export type BulkEdit = z.input<typeof sourceBulk.bulkEditSchema>;
 export type CreatedSource = z.output<typeof source.createdSourceSchema>;
 export type NewSource = z.input<typeof source.newSourceSchema>;
 export type Source = z.output<typeof source.sourceSchema>;
 export type SourceEdit = z.input<typeof source.sourceEditSchema>;
-export type SourceQuery = AsRead<typeof source.sourceQuerySchema>;
+export type SourceFilter = z.input<typeof sourceFilter.sourceFilterSchema>;
+export type SourceQuery = AsRead<typeof sourceFilter.sourceQuerySchema>;
 
 export type CreatedWebhook = z.output<typeof webhook.createdWebhookSchema>;
+export type FailedEvent = z.output<typeof webhook.failedEventSchema>;
+export type Resent = z.output<typeof webhook.resentSchema>;
 export type NewWebhook = z.input<typeof webhook.newWebhookSchema>;
 export type Webhook = z.output<typeof webhook.webhookSchema>;
 export type WebhookEdit = z.input<typeof webhook.webhookEditSchema>;
+export type WebhookTest = z.output<typeof webhook.webhookTestSchema>;

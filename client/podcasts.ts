@@ -1,6 +1,7 @@
 import { type Listing, listing, type Paging } from "./listing.ts";
 import type {
   Article,
+  ArticleQuery,
   CreatedSource,
   NewPodcast,
   NewSource,
@@ -16,14 +17,20 @@ export interface Podcasts {
   list(paging?: Paging): Listing<Podcast>;
   get(id: string): Promise<Podcast>;
   update(id: string, edit: PodcastEdit): Promise<Podcast>;
-  /** With its sources, articles, digests and webhooks. */
+  /** With its sources, articles, digests, webhooks and keys. */
   delete(id: string): Promise<void>;
   addSource(id: string, source: Omit<NewSource, "podcastId">): Promise<CreatedSource>;
   sources(id: string, query?: Omit<SourceQuery, "podcastId">): Listing<Source>;
   /** What the next digest would take. */
   upcomingArticles(id: string, paging?: Paging): Listing<Article>;
   /** The podcast's articles as one Atom or JSON Feed document. */
-  feed(id: string, format: "atom" | "json", query?: Pick<Paging, "limit">): Promise<string>;
+  feed(
+    id: string,
+    format: "atom" | "json",
+    query?: Pick<ArticleQuery, "q" | "includeCopies" | "limit">,
+  ): Promise<string>;
+  /** The podcast's digests as one RSS 2.0 document, as a podcast app gets it. */
+  digestFeed(id: string, query?: Pick<Paging, "limit">): Promise<string>;
   /** The podcast's old `feedUrls` stop working. */
   replaceFeedToken(id: string): Promise<Podcast>;
 }
@@ -39,6 +46,7 @@ export function podcasts(transport: Transport): Podcasts {
     sources: (id, query) => listing(transport, path`/podcasts/${id}/sources`, query),
     upcomingArticles: (id, paging) => listing(transport, path`/podcasts/${id}/upcoming-articles`, paging),
     feed: (id, format, query = {}) => transport.text(path`/podcasts/${id}/feed.${format}`, { query }),
+    digestFeed: (id, query = {}) => transport.text(path`/podcasts/${id}/digests.rss`, { query }),
     replaceFeedToken: (id) => transport.json("POST", path`/podcasts/${id}/feed-token`),
   };
 }

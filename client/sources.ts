@@ -1,5 +1,6 @@
 import { type Listing, listing, type Paging } from "./listing.ts";
 import type {
+  BulkDelete,
   BulkEdit,
   CreatedSource,
   ExportQuery,
@@ -11,6 +12,7 @@ import type {
   Refresh,
   Source,
   SourceEdit,
+  SourceFilter,
   SourceQuery,
 } from "./messages.ts";
 import { path, type Transport } from "./transport.ts";
@@ -23,10 +25,17 @@ export interface Sources {
   list(query?: SourceQuery): Listing<Source>;
   get(id: string): Promise<Source>;
   update(id: string, edit: SourceEdit): Promise<Source>;
+  /** All of them or none. With `dryRun` it answers or fails as it would, and changes nothing. */
   updateMany(edit: BulkEdit): Promise<{ updated: number }>;
   delete(id: string): Promise<void>;
-  refresh(ids: string[], options: { wait: true }): Promise<Required<Refresh>>;
-  refresh(ids: string[], options?: { wait?: boolean }): Promise<Refresh>;
+  /** Deletes their articles too, in batches, which for a large fleet takes minutes. */
+  deleteMany(request: BulkDelete): Promise<{ deleted: number }>;
+  /** Takes ids or a filter. With `force`, each document is fetched and read in full, even if it seems unchanged. */
+  refresh(
+    sources: string[] | SourceFilter,
+    options: { wait: true; force?: boolean },
+  ): Promise<Required<Refresh>>;
+  refresh(sources: string[] | SourceFilter, options?: { wait?: boolean; force?: boolean }): Promise<Refresh>;
   polls(id: string, paging?: Paging): Listing<Poll>;
   /** Takes OPML, or a list of URLs. Give a file's bytes, so that its own encoding is honoured. */
   importOpml(file: string | Uint8Array, query?: ImportQuery): Promise<Import>;
@@ -42,8 +51,13 @@ export function sources(transport: Transport): Sources {
     update: (id, json) => transport.json("PATCH", path`/sources/${id}`, { json }),
     updateMany: (json) => transport.json("PATCH", "/sources", { json }),
     delete: (id) => transport.delete(path`/sources/${id}`),
-    refresh: (ids: string[], options?: { wait?: boolean }) =>
-      transport.json<Required<Refresh>>("POST", "/sources/refresh", { json: { ids, ...options } }),
+    deleteMany: (json) => transport.json("POST", "/sources/delete", { json }),
+    refresh: (sources: string[] | SourceFilter, options?: { wait?: boolean; force?: boolean }) => {
+      const selection = Array.isArray(sources) ? { ids: sources } : { filter: sources };
+      return transport.json<Required<Refresh>>("POST", "/sources/refresh", {
+        json: { ...selection, ...options },
+      });
+    },
     polls: (id, paging) => listing(transport, path`/sources/${id}/polls`, paging),
     importOpml: (file, query) => transport.json("POST", "/opml", { file, query }),
     exportOpml: (query) => transport.text("/opml", { query }),

@@ -40,16 +40,20 @@ export class Transport {
   }
 
   async json<Reply>(method: Method, route: string, call: Call = {}): Promise<Reply> {
-    const { response, text } = await this.#exchange(method, route, call);
-    const reply = objectIn(text);
+    const { response, bytes } = await this.#exchange(method, route, call);
+    const reply = objectIn(bytes);
     if (reply === null) throw this.#stranger(response);
     return reply as Reply;
   }
 
   async text(route: string, call: Call = {}): Promise<string> {
-    const { response, text } = await this.#exchange("GET", route, call);
+    return new TextDecoder().decode(await this.bytes(route, call));
+  }
+
+  async bytes(route: string, call: Call = {}): Promise<Uint8Array> {
+    const { response, bytes } = await this.#exchange("GET", route, call);
     if (response.headers.get("Content-Type")?.includes("html")) throw this.#stranger(response);
-    return text;
+    return bytes;
   }
 
   async delete(route: string): Promise<void> {
@@ -57,7 +61,11 @@ export class Transport {
     if (response.status !== 204) throw this.#stranger(response);
   }
 
-  async #exchange(method: Method, route: string, call: Call): Promise<{ response: Response; text: string }> {
+  async #exchange(
+    method: Method,
+    route: string,
+    call: Call,
+  ): Promise<{ response: Response; bytes: Uint8Array }> {
     const { apiKey, timeoutMs, fetch: send = fetch } = this.#options;
     const timeout = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs);
     const init: RequestInit = {
@@ -74,19 +82,19 @@ export class Transport {
     const url = new URL(this.#base + route + queryString(call.query ?? {}));
 
     let response: Response;
-    let text: string;
+    let bytes: Uint8Array;
     try {
       response = await send(url, init);
-      text = await response.text();
+      bytes = new Uint8Array(await response.arrayBuffer());
     } catch (cause) {
       const reason = timeout?.aborted ? `none came within ${Number(timeoutMs) / 1000} s` : reasonOf(cause);
       throw new ConnectionError(`No answer from Pollite at ${this.#base}: ${reason}.`, { cause });
     }
-    if (response.ok) return { response, text };
+    if (response.ok) return { response, bytes };
     const isProblem = response.headers.get("Content-Type")?.startsWith("application/problem+json");
-    const problem = isProblem ? objectIn(text) : null;
+    const problem = isProblem ? objectIn(bytes) : null;
     if (problem !== null) throw new ProblemError(problem as Problem);
-    if (response.status === call.also) return { response, text };
+    if (response.status === call.also) return { response, bytes };
     throw this.#stranger(response);
   }
 
@@ -115,9 +123,9 @@ function queryString(query: object): string {
   return pairs.length === 0 ? "" : `?${new URLSearchParams(pairs)}`;
 }
 
-function objectIn(text: string): object | null {
+function objectIn(bytes: Uint8Array): object | null {
   try {
-    const value: unknown = JSON.parse(text);
+    const value: unknown = JSON.parse(new TextDecoder().decode(bytes));
     return typeof value === "object" ? value : null;
   } catch {
     return null;

@@ -1,5 +1,13 @@
 import { type Listing, listing, type Paging } from "./listing.ts";
-import type { CreatedWebhook, NewWebhook, Webhook, WebhookEdit } from "./messages.ts";
+import type {
+  CreatedWebhook,
+  FailedEvent,
+  NewWebhook,
+  Resent,
+  Webhook,
+  WebhookEdit,
+  WebhookTest,
+} from "./messages.ts";
 import { path, type Transport } from "./transport.ts";
 
 export interface Webhooks {
@@ -7,8 +15,15 @@ export interface Webhooks {
   create(webhook: NewWebhook): Promise<CreatedWebhook>;
   list(paging?: Paging): Listing<Webhook>;
   get(id: string): Promise<Webhook>;
+  /** Any edit, even an empty one, enables the endpoint and tries its waiting events at once. */
   update(id: string, edit: WebhookEdit): Promise<Webhook>;
   delete(id: string): Promise<void>;
+  /** Sends a sample event. It resolves with the receiver's answer even if that is a refusal. */
+  test(id: string): Promise<WebhookTest>;
+  /** The events that were set aside in the last 30 days, oldest first. */
+  failedEvents(id: string, paging?: Paging): Listing<FailedEvent>;
+  /** Sends these failed events again, or all of them. */
+  resend(id: string, eventIds?: string[]): Promise<Resent>;
 }
 
 export function webhooks(transport: Transport): Webhooks {
@@ -18,5 +33,9 @@ export function webhooks(transport: Transport): Webhooks {
     get: (id) => transport.json("GET", path`/webhooks/${id}`),
     update: (id, json) => transport.json("PATCH", path`/webhooks/${id}`, { json }),
     delete: (id) => transport.delete(path`/webhooks/${id}`),
+    test: (id) => transport.json("POST", path`/webhooks/${id}/test`),
+    failedEvents: (id, paging) => listing(transport, path`/webhooks/${id}/failed-events`, paging),
+    resend: (id, ids) =>
+      transport.json("POST", path`/webhooks/${id}/failed-events/resend`, { json: { ids } }),
   };
 }

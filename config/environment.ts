@@ -39,6 +39,7 @@ const environmentSchema = z.object({
   PORT: port.default(8080),
   WORKER_PORT: port.optional(),
   API_KEY: token.optional(),
+  PUBLIC_URL: url("http", "https").optional(),
   FETCH_INTERVAL: durationMs.default(3_600_000),
   SCHEDULER_TICK: durationMs.default(15_000),
   MAX_WORKERS: number({ min: 1, max: 10_000, whole: true }).default(64),
@@ -67,6 +68,7 @@ const environmentSchema = z.object({
   TEMPORAL_UI_URL: url("http", "https").optional(),
   TEMPORAL_CLI: line.optional(),
   LLM_API_KEY: token.optional(),
+  SPEECH_API_KEY: token.optional(),
   LOG_LEVEL: oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent").default("info"),
   LOG_FORMAT: oneOf("pretty", "json").optional(),
 });

@@ -58,12 +58,23 @@ const scalars = {
     "max-body-mb": number({ min: 0.001, max: 250 }).default(25),
     contact: optional(contact),
   },
+  scheduler: { "batch-above-hosts": number({ min: 0, max: 1e6, whole: true }).nullable().default(50) },
   digest: { "target-words": int32.default(1500), "max-llm-cost-cents": int32.default(200) },
   llm: {
     "base-url": optional(url("http", "https")),
     model: optional(line),
     "input-cents-per-mtok": optional(number({ min: 0 })),
     "output-cents-per-mtok": optional(number({ min: 0 })),
+    "context-tokens": number({ min: 2048, max: 1e8, whole: true }).default(128_000),
+    "reasoning-tokens": number({ min: 0, max: 1e6, whole: true }).default(0),
+    proxy: optional(url("http", "https")),
+  },
+  speech: {
+    "base-url": optional(url("http", "https")),
+    model: optional(line),
+    voice: optional(line),
+    "cents-per-million-characters": optional(number({ min: 0 })),
+    proxy: optional(url("http", "https")),
   },
 };
 const delayByType = { rss: delay, website: delay };
@@ -76,8 +87,10 @@ export const fileSchema = section({
       "host-overrides": hostOverrides,
     }),
     fetch: section(scalars.fetch),
+    scheduler: section(scalars.scheduler),
     digest: section(scalars.digest),
     llm: section(scalars.llm),
+    speech: section(scalars.speech),
   }),
 });
 

@@ -5,9 +5,9 @@ import { type Environment, readEnvironment } from "./environment.ts";
 import { readFileSettings } from "./file.ts";
 import type { FileSettings } from "./file-schema.ts";
 import type { ListenSettings } from "./listen.ts";
+import { type LlmSettings, llmSettings, type SpeechSettings, speechSettings } from "./models.ts";
 import { VERSION } from "./package.ts";
 import { type TemporalSettings, temporalSettings } from "./temporal.ts";
-import { SettingsError } from "./validation.ts";
 
 export interface FetchSettings {
   userAgent: string;
@@ -17,21 +17,18 @@ export interface FetchSettings {
   proxy: { http: string | null; https: string | null; noProxy: string | null };
 }
 
-export interface LlmSettings {
-  baseUrl: string;
-  model: string;
-  apiKey: string | null;
-  inputCentsPerMtok: number;
-  outputCentsPerMtok: number;
-}
-
 export interface Settings {
   source: SourceSettings;
   fetch: FetchSettings;
   digest: { targetWords: number; maxLlmCostCents: number };
   llm: LlmSettings | null;
+  speech: SpeechSettings | null;
   listen: ListenSettings;
   schedulerTickMs: number;
+  /** Null for never. */
+  batchAboveHosts: number | null;
+  /** Where WebSub hubs reach the API, without a final slash. Null turns WebSub off. */
+  publicUrl: string | null;
   maxWorkers: number;
   dataDir: string;
   /** A null URL asks for the embedded database. */
@@ -48,6 +45,7 @@ export function loadSettings(variables: NodeJS.ProcessEnv, cwd: string): Setting
     fetch: fetchSettings(file.fetch, env),
     digest: { targetWords: file.digest["target-words"], maxLlmCostCents: file.digest["max-llm-cost-cents"] },
     llm: llmSettings(file.llm, env),
+    speech: speechSettings(file.speech, env),
     listen: {
       host: env.HOST,
       port: env.PORT,
@@ -55,6 +53,8 @@ export function loadSettings(variables: NodeJS.ProcessEnv, cwd: string): Setting
       apiKey: env.API_KEY ?? null,
     },
     schedulerTickMs: env.SCHEDULER_TICK,
+    batchAboveHosts: file.scheduler["batch-above-hosts"],
+    publicUrl: env.PUBLIC_URL?.replace(/\/+$/, "") ?? null,
     maxWorkers: env.MAX_WORKERS,
     dataDir: resolve(cwd, env.DATA_DIR),
     database: { url: env.DATABASE_URL ?? null, poolSize: env.DATABASE_POOL_SIZE },
@@ -77,6 +77,7 @@ function sourceSettings(source: FileSettings["source"], env: Environment): Sourc
     honorCacheHints: source["honor-cache-hints"],
     adaptiveInterval: source["adaptive-interval"],
     maxIntervalHours: source["max-interval-hours"],
+    usesWebSub: env.PUBLIC_URL !== undefined,
   };
 }
 
@@ -87,24 +88,5 @@ function fetchSettings(fetch: FileSettings["fetch"], env: Environment): FetchSet
     maxBodyBytes: Math.round(fetch["max-body-mb"] * 1024 * 1024),
     allowPrivateNetworks: env.ALLOW_PRIVATE_NETWORKS,
     proxy: { http: env.HTTP_PROXY ?? null, https: env.HTTPS_PROXY ?? null, noProxy: env.NO_PROXY ?? null },
-  };
-}
-
-/** The prices are required with the endpoint, because the cost cap cannot hold without them. */
-function llmSettings(llm: FileSettings["llm"], env: Environment): LlmSettings | null {
-  if (llm["base-url"] === null && llm.model === null) return null;
-  const required = <Key extends keyof typeof llm>(key: Key): NonNullable<(typeof llm)[Key]> => {
-    const value = llm[key];
-    if (value !== null) return value;
-    throw new SettingsError([
-      `app.llm.${key} is not set: expected all four keys of app.llm together (a free model's prices are 0)`,
-    ]);
-  };
-  return {
-    baseUrl: required("base-url"),
-    model: required("model"),
-    apiKey: env.LLM_API_KEY ?? null,
-    inputCentsPerMtok: required("input-cents-per-mtok"),
-    outputCentsPerMtok: required("output-cents-per-mtok"),
   };
 }

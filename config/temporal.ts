@@ -1,5 +1,5 @@
 import type { TLSConfig } from "@temporalio/client";
-import type { WebUi } from "../policy/workflow-id.ts";
+import type { WebUi } from "../temporal/ids.ts";
 import type { Environment } from "./environment.ts";
 import { SettingsError } from "./validation.ts";
 

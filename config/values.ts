@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { readDurationMs } from "../policy/duration.ts";
 import { DAY_MS, SECOND_MS } from "../policy/time.ts";
+import { readDurationMs } from "./duration.ts";
 
 /** Each schema's error is a phrase that completes "expected …". */
 

@@ -1,48 +1,85 @@
 import { costCents, type Prices } from "./cost.ts";
+import { type FailedCall, isTemporary } from "./failed-call.ts";
 
-/** `cents` is null where the call may have been billed and nothing says for how much. */
-export type LlmAnswer = { cents: number | null } & (
-  | { kind: "text"; text: string }
-  | { kind: "failed"; reason: string }
-  | { kind: "retry"; reason: string; retryAfterSeconds: number | null }
-);
+export type LlmAnswer = { kind: "text"; text: string; cents: number | null } | FailedCall;
 
 /** What a server that only resembles OpenAI's may be relied on to send. */
 interface Completion {
-  choices?: { finish_reason?: unknown; message?: { content?: unknown; refusal?: unknown } }[];
-  usage?: { prompt_tokens?: unknown; completion_tokens?: unknown };
+  choices?: ({
+    finish_reason?: unknown;
+    message?: { content?: unknown; refusal?: unknown };
+    error?: ReportedError;
+  } | null)[];
+  usage?: Usage;
+  error?: ReportedError;
 }
 
-/** Far more than any limit on tokens that is asked for lets through. */
+type ReportedError = { code?: unknown; message?: unknown } | string | null;
+
+interface Usage {
+  prompt_tokens?: unknown;
+  completion_tokens?: unknown;
+  total_tokens?: unknown;
+  completion_tokens_details?: { reasoning_tokens?: unknown };
+}
+
+/** Far longer than any reply that keeps to the limit on tokens. */
 const MAX_REPLY_LENGTH = 500_000;
-/** A gateway gave up waiting, and the model behind it may have gone on. */
-const GATEWAY_TIMEOUTS = [504, 524];
+
+/** The values of `finish_reason` that mean an unfinished reply, and what cut it off. */
+const CUT_OFF_BY = new Map<unknown, string>([
+  ["length", "the limit on tokens. A model that reasons needs app.llm.reasoning-tokens"],
+  ["model_length", "the model's context size. Set app.llm.context-tokens to that size"],
+  ["content_filter", "a filter"],
+]);
 
 export function readCompletion(body: unknown, prices: Prices): LlmAnswer {
-  const { choices, usage } = (body ?? {}) as Completion;
-  const [input, output] = [usage?.prompt_tokens, usage?.completion_tokens];
-  const cents = isCount(input) && isCount(output) ? costCents(input, output, prices) : null;
+  const { choices, usage, error } = (body ?? {}) as Completion;
+  const cents = centsOf(usage, prices);
   const failed = (why: string): LlmAnswer => ({ kind: "failed", reason: `The LLM's reply ${why}.`, cents });
+  if (error) return readReportedError(error, cents);
   if (!Array.isArray(choices)) return failed("is not a chat completion: check app.llm.base-url");
 
-  const { finish_reason: ending, message } = choices[0] ?? {};
-  if (ending === "length") return failed("was cut off at the limit on tokens (finish_reason: length)");
-  if (ending === "content_filter") return failed("was cut off by a filter (finish_reason: content_filter)");
+  const { finish_reason: ending, message, error: choiceError } = choices[0] ?? {};
+  if (choiceError || ending === "error")
+    return readReportedError(choiceError || "finish_reason: error", cents);
+  if (CUT_OFF_BY.has(ending))
+    return failed(`was cut off (finish_reason: ${ending}) by ${CUT_OFF_BY.get(ending)}`);
   if (typeof message?.refusal === "string" && message.refusal)
     return failed(`is a refusal: ${message.refusal}`);
-  const text = typeof message?.content === "string" ? message.content.trim() : "";
+  const text = textOf(message?.content).trim();
   if (text.length > MAX_REPLY_LENGTH) return failed(`is over ${MAX_REPLY_LENGTH} characters long`);
   return text === "" ? failed("is empty") : { kind: "text", text, cents };
 }
 
-/** `message` starts with the status. */
-export function readRefusal(status: number, message: string, retryAfterSeconds: number | null): LlmAnswer {
-  const reason = `The LLM answered HTTP ${message}`;
-  if (status === 401) return { kind: "failed", reason: `Check LLM_API_KEY. ${reason}`, cents: 0 };
-  if (status !== 408 && status !== 429 && status < 500) return { kind: "failed", reason, cents: 0 };
-  return { kind: "retry", reason, retryAfterSeconds, cents: GATEWAY_TIMEOUTS.includes(status) ? null : 0 };
+/** A gateway that has already sent its 200 reports a failure in the body, often with an HTTP status as the code. */
+function readReportedError(error: NonNullable<ReportedError>, cents: number | null): FailedCall {
+  const { code, message } = typeof error === "string" ? { code: undefined, message: error } : error;
+  const details = [code, message].filter((part) => typeof part === "string" || typeof part === "number");
+  const reason = `The LLM reported an error (${details.join(": ") || "with no details"}).`;
+  const status = Number(code);
+  if (status >= 400 && !isTemporary(status)) return { kind: "failed", reason, cents };
+  return { kind: "retry", reason, retryAfterSeconds: null, cents };
 }
 
-function isCount(tokens: unknown): tokens is number {
-  return Number.isSafeInteger(tokens) && (tokens as number) >= 0;
+/** Some models send a list of chunks. Others start the text with their reasoning, in a `think` element. */
+function textOf(content: unknown): string {
+  if (typeof content === "string") return content.replace(/^\s*<think>.*?(<\/think>|$)/s, "");
+  if (!Array.isArray(content)) return "";
+  return content
+    .map((chunk) => (chunk?.type === "text" && typeof chunk.text === "string" ? chunk.text : ""))
+    .join("");
+}
+
+/** Servers count reasoning either within `completion_tokens` or beside it. It is billed as output both ways. */
+function centsOf(usage: Usage | undefined, prices: Prices): number | null {
+  const [input, completion] = [countOf(usage?.prompt_tokens), countOf(usage?.completion_tokens)];
+  if (input === null || completion === null) return null;
+  const reasoning = countOf(usage?.completion_tokens_details?.reasoning_tokens) ?? 0;
+  const output = reasoning > completion ? completion + reasoning : completion;
+  return costCents(input, Math.max(output, (countOf(usage?.total_tokens) ?? 0) - input), prices);
+}
+
+function countOf(tokens: unknown): number | null {
+  return typeof tokens === "number" && Number.isSafeInteger(tokens) && tokens >= 0 ? tokens : null;
 }

@@ -26,6 +26,21 @@ export function mostCents({ messages, maxTokens }: LlmCall, prices: Prices): num
   return costCents(bytes + TEMPLATE_TOKENS, maxTokens, prices);
 }
 
+/** What a call must keep within. */
+export interface Limits extends Prices {
+  centsLeft: number;
+  contextTokens: number;
+  reasoningTokens: number;
+}
+
+/** A cautious guess, since no money depends on it: three ASCII characters a token, and two bytes of any others. */
+export function fitsContext({ messages, maxTokens }: LlmCall, { contextTokens }: Limits): boolean {
+  const text = messages.map(({ content }) => content).join("");
+  const otherBytes = Buffer.byteLength(text.replace(/\p{ASCII}+/gu, ""));
+  const tokens = (Buffer.byteLength(text) - otherBytes) / 3 + otherBytes / 2;
+  return tokens + TEMPLATE_TOKENS + maxTokens <= contextTokens;
+}
+
 export function roundCents(cents: number): number {
   return Math.round(cents * 1e6) / 1e6;
 }

@@ -1,94 +1,70 @@
-import { link, plain, siteLinks } from "./markdown.ts";
+import { type Citation, citationOf, citationWords, layOut, mastheadWords, type Written } from "./layout.ts";
+import { plain } from "./markdown.ts";
 import type { Material } from "./material.ts";
-import { type Relevance, rankStories } from "./ranking.ts";
-import { sentencesOf } from "./sentences.ts";
-import type { Story } from "./stories.ts";
-import { countWords, firstWords } from "./words.ts";
+import { nothingToTell, type RankedStory, rankStories, type Skipped } from "./ranking.ts";
+import { MIN_SENTENCES, summarise } from "./summary.ts";
+import { inOrderOfAdmission } from "./variety.ts";
+import { countWords } from "./words.ts";
 
 const MAX_WORDS = 50_000;
-const MAX_TITLE_WORDS = 30;
-const MAX_SENTENCE_WORDS = 60;
-/** Shorter ones are mostly captions, bylines and "Read more". */
-const MIN_SENTENCE_WORDS = 5;
-const OPENING_WEIGHT = 0.2;
 
-interface Sentence {
-  text: string;
-  place: number;
-  words: number;
-}
-
-interface Section {
-  story: Story;
-  title: string;
-  /** Best first. */
-  unused: Sentence[];
-  chosen: Sentence[];
+interface Draft {
+  rank: number;
+  citation: Citation;
+  summary: string[];
+  /** How many of the summary's sentences have room. */
+  length: number;
 }
 
 /**
- * The best stories each get a heading and their best sentence. Words that are left then go round to
- * their next best sentences. The best story is there however low the target is.
+ * Stories get a heading, two sentences and their publishers until `targetWords` is reached. Words that are left go to
+ * third and fourth sentences. The best story is there however low the target is.
  */
-export function writeExtract(material: Material): string {
-  const { stories, relevance } = rankStories(material);
-  const sections: Section[] = [];
-  const said = new Set<string>();
-  let wordsLeft = Math.min(material.targetWords, MAX_WORDS) - countWords(material.name);
+export function writeExtract(material: Material): Written | Skipped {
+  const ranked = rankStories(material);
+  const onTopic = ranked.filter(({ isOnTopic }) => isOnTopic);
+  if (onTopic.length === 0) return nothingToTell(ranked, material);
 
-  const nextOf = ({ unused }: Section): Sentence | undefined => {
-    while (unused[0] !== undefined && said.has(unused[0].text)) unused.shift();
-    return unused.shift();
-  };
-  const choose = (section: Section, sentence: Sentence): void => {
-    section.chosen.push(sentence);
-    said.add(sentence.text);
-    wordsLeft -= sentence.words;
-  };
-
-  for (const story of stories) {
-    const section = sectionOf(story, relevance);
-    const sentence = nextOf(section);
-    const frameWords = countWords(section.title) + story.length - 1;
+  const drafts: Draft[] = [];
+  let wordsLeft = Math.min(material.targetWords, MAX_WORDS) - mastheadWords(material);
+  for (const story of inOrderOfAdmission(onTopic)) {
+    const draft = draftOf(story);
+    const words = citationWords(draft.citation) + countWords(draft.summary.slice(0, draft.length).join(" "));
     // Passing the target is right where that comes closer to it than stopping would.
-    if (sections.length > 0 && (frameWords + (sentence?.words ?? 0)) / 2 > wordsLeft) break;
-    sections.push(section);
-    wordsLeft -= frameWords;
-    if (sentence !== undefined) choose(section, sentence);
+    if (drafts.length > 0 && words / 2 > wordsLeft) break;
+    drafts.push(draft);
+    wordsLeft -= words;
   }
-  for (let open = sections; open.length > 0; open = open.filter(({ unused }) => unused.length > 0)) {
-    for (const section of open) {
-      const sentence = nextOf(section);
-      if (sentence !== undefined && sentence.words <= wordsLeft) choose(section, sentence);
-    }
-  }
-  return `${[`# ${plain(material.name)}`, ...sections.flatMap(blocksOf)].join("\n\n")}\n`;
+  drafts.sort((a, b) => a.rank - b.rank);
+  lengthen(drafts, wordsLeft);
+
+  const sections = drafts.map(({ citation, summary, length }) => ({
+    citation,
+    body: plain(
+      summary
+        .slice(0, length)
+        .join(" ")
+        .replace(/(?<=[。！？]) /g, ""),
+    ),
+  }));
+  return layOut(material, sections);
 }
 
-function sectionOf(story: Story, relevance: Relevance): Section {
-  const [{ title, text, url, isCut }] = story;
-  const all = sentencesOf(text);
-  const whole = isCut && all.length > 1 ? all.slice(0, -1) : all;
-  const heading = firstWords(title?.trim() || whole[0] || url || "Untitled", MAX_TITLE_WORDS);
-
-  const sentences = whole
-    .map((sentence) => firstWords(sentence, MAX_SENTENCE_WORDS))
-    .map((sentence, place) => ({ text: sentence, place, words: countWords(sentence) }))
-    .filter((sentence) => sentence.text !== heading);
-  const full = sentences.filter(({ words }) => words >= MIN_SENTENCE_WORDS);
-  const unused = (full.length > 0 ? full : sentences)
-    .map((sentence) => ({
-      ...sentence,
-      score: relevance(sentence.text) + OPENING_WEIGHT / (sentence.place + 1),
-    }))
-    .sort((a, b) => b.score - a.score);
-  return { story, title: heading, unused, chosen: [] };
+function draftOf({ reports, rank }: RankedStory): Draft {
+  const citation = citationOf(reports);
+  const summary = summarise(reports).filter((sentence) => sentence !== citation.title);
+  return { rank, citation, summary, length: MIN_SENTENCES };
 }
 
-function blocksOf({ story, title, chosen }: Section): string[] {
-  const url = story.find((copy) => copy.url !== null)?.url ?? null;
-  const sentences = chosen.toSorted((a, b) => a.place - b.place).map(({ text }) => text);
-  const others = siteLinks(story.map((copy) => copy.url).filter((other) => other !== url));
-  const body = `${plain(sentences.join(" ").replace(/(?<=[。！？]) /g, ""))} ${others}`.trim();
-  return [`## ${link(title, url)}`, ...(body === "" ? [] : [body])];
+function lengthen(drafts: Draft[], words: number): void {
+  let wordsLeft = words;
+  for (let open = drafts; open.length > 0; ) {
+    open = open.filter((draft) => {
+      const next = draft.summary[draft.length];
+      if (next === undefined || countWords(next) > wordsLeft) return false;
+      wordsLeft -= countWords(next);
+      draft.length++;
+      return true;
+    });
+  }
 }

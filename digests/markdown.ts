@@ -25,12 +25,3 @@ export function link(text: string, url: string | null): string {
   const label = plain(text).replaceAll("\\[", "&#91;").replaceAll("\\]", "&#93;");
   return `[${label}](${href})`;
 }
-
-/** Links named by their sites, in brackets, or nothing if there are none. */
-export function siteLinks(urls: (string | null)[]): string {
-  const links = [...new Set(urls)].flatMap((url) => {
-    const site = URL.parse(url ?? "")?.hostname.replace(/^www\./, "");
-    return site ? link(site, url) : [];
-  });
-  return links.length === 0 ? "" : `(${links.join(", ")})`;
-}

@@ -2,6 +2,10 @@
 export interface Excerpt {
   id: string;
   sourceId: string;
+  /** The name that the user gave the source. */
+  sourceLabel: string | null;
+  feedTitle: string | null;
+  categories: string[];
   url: string | null;
   title: string | null;
   text: string;
@@ -17,7 +21,12 @@ export interface Material {
   language: string | null;
   instructions: string | null;
   targetWords: number;
+  /** The digest is dated by this time in this zone. */
+  createdAt: Date;
+  timezone: string | null;
   articles: Excerpt[];
+  /** The articles of each story that a recent digest told. */
+  told: Excerpt[][];
 }
 
 const MAX_CHARACTERS = 4_000_000;

@@ -1,65 +1,86 @@
-import { DAY_MS } from "../policy/time.ts";
-import { type Likeness, likenessOf, overlap } from "./likeness.ts";
-import type { Excerpt } from "./material.ts";
+import { mergeCopies } from "./copies.ts";
+import { isCutShort } from "./headline.ts";
+import { type Point, similarPairs } from "./neighbours.ts";
+import type { Report } from "./report.ts";
+import { keywordsOf } from "./stems.ts";
+import { addTo, dot, meanOf, type Vector, type VectorOf } from "./vectors.ts";
 
-/** Copies of one story, at most one from each source. The first has the longest text. */
-export type Story = [Excerpt, ...Excerpt[]];
+/** The reports of one event. The first is the best to tell it from. */
+export type Story = [Report, ...Report[]];
 
-const MIN_OVERLAP = 0.8;
-const SAME_TITLE_WITHIN_MS = 2 * DAY_MS;
+/** The similarity at which a single report joins another, or on average the reports of a group. */
+const MIN_AVERAGE_SIMILARITY = 0.19;
 
-/** An article is compared only with the latest few that share a key with it, which keeps the work linear. */
-const SHINGLE_KEYS = 24;
-const CANDIDATES_PER_KEY = 4;
-
-interface Copy extends Likeness {
-  article: Excerpt;
+/** An article and its copies, which count once however many there are. */
+interface Member extends Point {
+  reports: Report[];
 }
 
-export function mergeCopies(articles: Excerpt[]): Story[] {
-  const oldestFirst = articles.toSorted((a, b) => +a.datedAt - +b.datedAt || (a.id < b.id ? -1 : 1));
-  const stories: Map<string, Excerpt>[] = [];
-  const index = new Map<string | number, { copy: Copy; story: Map<string, Excerpt> }[]>();
+interface Group {
+  members: Member[];
+  sum: Vector;
+}
 
-  for (const copy of withoutBoilerplate(oldestFirst)) {
-    const { article, address, title, shingles } = copy;
-    const keys = [address, title, ...(shingles?.slice(0, SHINGLE_KEYS) ?? [])].filter((key) => key !== null);
-    const candidates = new Set(keys.flatMap((key) => index.get(key) ?? []));
-    const match = [...candidates].find(
-      (seen) => !seen.story.has(article.sourceId) && isCopy(seen.copy, copy),
-    );
-
-    const entry = { copy, story: match?.story ?? new Map<string, Excerpt>() };
-    if (match === undefined) stories.push(entry.story);
-    entry.story.set(article.sourceId, article);
-    for (const key of keys)
-      index.set(key, [entry, ...(index.get(key) ?? []).slice(0, CANDIDATES_PER_KEY - 1)]);
+/** Average-link clustering, which tries only the merges that a pair of similar articles suggests. */
+export function groupStories(reports: Report[], vectorOf: VectorOf): Story[] {
+  const members = membersOf(reports, vectorOf);
+  const groups = new Map<Member, Group>(
+    members.map((member) => [member, { members: [member], sum: new Map(member.vector) }]),
+  );
+  for (const { first, second } of similarPairs(members)) {
+    const [large, small] = [groups.get(first), groups.get(second)]
+      .filter((group) => group !== undefined)
+      .sort((a, b) => b.members.length - a.members.length);
+    if (large === undefined || small === undefined || large === small) continue;
+    if (!areOneStory(large, small)) continue;
+    addTo(large.sum, small.sum);
+    large.members.push(...small.members);
+    for (const member of small.members) groups.set(member, large);
   }
-  return stories.map((story) => [...story.values()].sort((a, b) => b.text.length - a.text.length) as Story);
-}
-
-function isCopy(earlier: Copy, later: Copy): boolean {
-  const isRecent = +later.article.datedAt - +earlier.article.datedAt <= SAME_TITLE_WITHIN_MS;
-  return (
-    (earlier.address !== null && earlier.address === later.address) ||
-    (earlier.title !== null && earlier.title === later.title && isRecent) ||
-    (earlier.shingles !== null &&
-      later.shingles !== null &&
-      overlap(earlier.shingles, later.shingles) >= MIN_OVERLAP)
+  return [...new Set(groups.values())].map((group) =>
+    bestFirst(
+      group.members.flatMap(({ reports }) => reports),
+      vectorOf,
+    ),
   );
 }
 
-/** What one source repeats, such as a link to its home page or a paywall's notice, marks no story. */
-function withoutBoilerplate(articles: Excerpt[]): Copy[] {
-  const copies = articles.map((article): Copy => ({ article, ...likenessOf(article) }));
-  for (const trait of ["address", "title", "shingles"] as const) {
-    const firsts = new Map<string, Copy>();
-    for (const copy of copies) {
-      const key = `${copy.article.sourceId} ${copy[trait]}`;
-      const first = firsts.get(key);
-      if (first === undefined) firsts.set(key, copy);
-      else first[trait] = copy[trait] = null;
-    }
-  }
-  return copies;
+/** Reports that agree among themselves are likely an event of their own, so two groups must be more alike. */
+function areOneStory(large: Group, small: Group): boolean {
+  const average = dot(large.sum, small.sum) / (large.members.length * small.members.length);
+  return average >= MIN_AVERAGE_SIMILARITY * Math.cbrt(small.members.length);
+}
+
+function membersOf(reports: Report[], vectorOf: VectorOf): Member[] {
+  const byArticle = new Map(reports.map((report) => [report.article, report]));
+  const members = mergeCopies([...byArticle.keys()]).map((articles) => {
+    const copies = articles.flatMap((article) => byArticle.get(article) ?? []);
+    return {
+      reports: copies,
+      vector: meanOf(copies.map(vectorOf)),
+      headlineStems: copies.flatMap(({ headlineWords }) => headlineWords.map(({ stem }) => stem)),
+      time: Math.min(...articles.map(({ datedAt }) => +datedAt)),
+      origin: String(articles.map(({ sourceId }) => sourceId).sort()),
+    };
+  });
+  return members.sort((a, b) => a.time - b.time);
+}
+
+/** The best report is typical of the story, has a whole headline and enough text, and comes to the point at once. */
+function bestFirst(reports: Report[], vectorOf: VectorOf): Story {
+  if (reports.length === 1) return reports as Story;
+  const centre = meanOf(reports.map(vectorOf));
+  const scored = reports.map((report) => {
+    const { headline, sentences, language } = report;
+    const hasHeadline = headline !== null && !isCutShort(headline);
+    const completeness = (hasHeadline ? 2 : 1) * (1 + Math.min(sentences.length, 3));
+    const leadWords = keywordsOf(sentences[0]?.text ?? "", language);
+    const directness = dot(vectorOf({ ...report, headlineWords: [], leadWords }), centre);
+    return { report, score: completeness * (dot(vectorOf(report), centre) + directness + Number.EPSILON) };
+  });
+  return scored.sort((a, b) => b.score - a.score).map(({ report }) => report) as Story;
+}
+
+export function sourcesOf(story: Story): string[] {
+  return [...new Set(story.map(({ article }) => article.sourceId))];
 }

@@ -1,8 +1,7 @@
 const IDEOGRAPHIC = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー";
-/** Scripts that put no space between words. */
-const UNSPACED = `${IDEOGRAPHIC}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}`;
+/** Scripts that put no space between words. Stored copy keys depend on this list. */
+export const UNSPACED = `${IDEOGRAPHIC}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}`;
 
-const RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 const PIECES = new RegExp(
   `([${IDEOGRAPHIC}])|([${UNSPACED}])|[^\\s\\u3000-\\u303f，！？${UNSPACED}]{1,40}`,
   "gu",
@@ -28,20 +27,4 @@ export function firstWords(text: string, limit: number): string {
     if (words > limit) return `${text.slice(0, piece.index).trimEnd()}…`;
   }
   return text;
-}
-
-/** What texts are compared by: words without case or a plural s, and pairs of unspaced characters. */
-export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const [run, unspaced] of text.normalize("NFKC").toLowerCase().matchAll(RUNS)) {
-    if (unspaced === undefined) {
-      terms.push(run.length > 3 && run.endsWith("s") ? run.slice(0, -1) : run);
-      continue;
-    }
-    const characters = [...run];
-    if (characters.length === 1) terms.push(run);
-    for (let next = 1; next < characters.length; next++)
-      terms.push(`${characters[next - 1]}${characters[next]}`);
-  }
-  return terms;
 }

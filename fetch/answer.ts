@@ -1,56 +1,79 @@
-import { discardBody, readBody } from "./body.ts";
-import type { WireResponse } from "./exchange.ts";
-import { failed, statusFailure } from "./failure.ts";
-import { REDIRECT_STATUSES, redirectTarget } from "./redirect.ts";
-import type { FetchResult, Trail, Validators } from "./result.ts";
+import { type BodyLimits, readBody } from "./body.ts";
+import { type Download, download, skim } from "./download.ts";
+import type { ResponseHead, WireResponse } from "./exchange.ts";
+import { describeError, failed, statusFailure } from "./failure.ts";
+import { parseLinks } from "./links.ts";
+import { REDIRECT_STATUSES, type Redirect, readRedirect } from "./redirect.ts";
+import type { FetchedDocument, FetchResult, RedirectChain, Validators } from "./result.ts";
 import { freshForSeconds, retryAfterSeconds } from "./timing-headers.ts";
 
-/** The request that a response answers. */
+/** A response to a GET that is over. Only a 2xx has a download. */
+export type Answer = { kind: "answer"; head: ResponseHead; download: Download | null };
+
+/** The request that an answer is to. */
 export type Asked = {
-  url: string;
-  /** Those that were sent, if any were. */
+  href: string;
+  url: URL;
+  /** Null if the request had none. */
   validators: Validators | null;
-  maxBodyBytes: number;
-  trail: () => Trail;
+  redirectChain: RedirectChain;
 };
 
-export type Redirect = { kind: "redirect"; status: number; target: URL };
+/** The part of reading a response that needs its connection, and counts toward the deadline. */
+export async function receiveAnswer(response: WireResponse, maxBytes: number): Promise<Answer> {
+  if (response.status < 300) {
+    return { kind: "answer", head: response, download: await download(response, maxBytes) };
+  }
+  await skim(response);
+  return { kind: "answer", head: response, download: null };
+}
 
-/** What one response to a GET means. */
-export async function readAnswer(response: WireResponse, asked: Asked): Promise<FetchResult | Redirect> {
-  const { status, headers } = response;
-  const now = Date.now();
-  const validators = { etag: headers.etag || null, lastModified: headers["last-modified"] || null };
-  const good = { url: asked.url, freshForSeconds: freshForSeconds(headers, now) };
-  if (status < 300) {
-    const { bytes, cutOff } = await readBody(response, asked.maxBodyBytes);
-    const contentType = headers["content-type"] || null;
-    return { kind: "body", status, ...good, trail: asked.trail(), bytes, contentType, validators, cutOff };
+/** What an answer means. */
+export async function readAnswer(
+  answer: Answer,
+  asked: Asked,
+  limits: BodyLimits,
+): Promise<FetchResult | Redirect> {
+  const { head, download } = answer;
+  const { status, headers } = head;
+  try {
+    if (download === null) return withoutBody(head, asked);
+    const document = aboutDocument(head, asked);
+    const body = await readBody(download, headers["content-encoding"], limits);
+    return { kind: "body", status, ...document, ...body, contentType: headers["content-type"] || null };
+  } catch (error) {
+    const { cause, reason } = describeError(error, asked.url.hostname);
+    return failed(cause, reason, { status });
   }
+}
 
-  await discardBody(response);
-  if (REDIRECT_STATUSES.has(status)) {
-    const target = redirectTarget(headers.location, new URL(asked.url), asked.trail().visited);
-    return { kind: "redirect", status, target };
-  }
-  if (status === 304) {
-    if (asked.validators === null) {
-      return failed("the server answered HTTP 304 Not Modified to a request that had no validators", {
-        status,
-      });
-    }
-    const etag = validators.etag ?? asked.validators.etag;
-    const lastModified = validators.lastModified ?? asked.validators.lastModified;
-    return {
-      kind: "not-modified",
-      status,
-      ...good,
-      trail: asked.trail(),
-      validators: { etag, lastModified },
-    };
-  }
-  const wait = retryAfterSeconds(headers, now);
+function withoutBody(head: ResponseHead, asked: Asked): FetchResult | Redirect {
+  const { status } = head;
+  if (REDIRECT_STATUSES.has(status)) return readRedirect(head, asked.url, asked.redirectChain);
+  if (status === 304) return notModified(head, asked);
+  const wait = retryAfterSeconds(head.headers, Date.now());
   if (status === 429) return { kind: "throttled", status, retryAfterSeconds: wait };
   if (status === 503 && wait !== null) return { kind: "deferred", status, retryAfterSeconds: wait };
   return statusFailure(status);
+}
+
+function notModified(head: ResponseHead, asked: Asked): FetchResult {
+  if (asked.validators === null) {
+    const reason = "the server answered HTTP 304 Not Modified to a request that had no validators";
+    return failed("bad-response", reason, { status: 304 });
+  }
+  const document = aboutDocument(head, asked);
+  const etag = document.validators.etag ?? asked.validators.etag;
+  const lastModified = document.validators.lastModified ?? asked.validators.lastModified;
+  return { kind: "not-modified", status: 304, ...document, validators: { etag, lastModified } };
+}
+
+function aboutDocument({ headers }: ResponseHead, asked: Asked): FetchedDocument {
+  return {
+    url: asked.href,
+    redirectChain: asked.redirectChain,
+    validators: { etag: headers.etag || null, lastModified: headers["last-modified"] || null },
+    freshForSeconds: freshForSeconds(headers, Date.now()),
+    links: parseLinks(headers.link, asked.url),
+  };
 }

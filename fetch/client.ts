@@ -1,5 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { createAddressGuard } from "./address-guard.ts";
+import { ByteBudget } from "./byte-budget.ts";
 import type { Network } from "./dial.ts";
 import { type GetRequest, get } from "./get.ts";
 import { type PostRequest, post } from "./post.ts";
@@ -8,6 +9,9 @@ import type { FetchResult, PostResult } from "./result.ts";
 import { Transport } from "./transport.ts";
 
 export type { GetRequest, PostRequest };
+
+/** Reading and storing a body copies it several times, so the process needs a multiple of this. */
+const BODY_BUDGET_BYTES = 128 * 2 ** 20;
 
 export type HttpClientOptions = {
   userAgent: string;
@@ -23,6 +27,8 @@ export type HttpClientOptions = {
 export type HttpClient = {
   get(request: GetRequest): Promise<FetchResult>;
   post(request: PostRequest): Promise<PostResult>;
+  /** For the large bodies in memory at once. Run a fetch and all use of its body in one `run`. */
+  bodyBudget: ByteBudget;
   /** Closes every connection. A request still in flight fails. */
   close(): Promise<void>;
 };
@@ -38,6 +44,7 @@ export function createHttpClient(
   return {
     get: (request) => get(request, transport, { userAgent, maxBodyBytes: options.maxBodyBytes }),
     post: (request) => post(request, transport, userAgent),
+    bodyBudget: new ByteBudget(BODY_BUDGET_BYTES),
     close: () => transport.close(),
   };
 }

@@ -1,79 +1,53 @@
-import { Readable } from "node:stream";
-import type { Client } from "undici";
-import { FetchError } from "./failure.ts";
+import type { Readable } from "node:stream";
 import type { ResponseHeaders } from "./timing-headers.ts";
 
 export type WireRequest = {
   method: "GET" | "POST";
+  /** The host name, and the port unless it is the scheme's default. */
+  authority: string;
   path: string;
   headers: Record<string, string>;
-  body?: string;
-  maySend: () => boolean;
+  body?: Buffer;
 };
 
-export type WireResponse = {
+export type ResponseHead = {
   status: number;
   headers: ResponseHeaders;
-  /** Ends without an error even if the connection breaks, so that no byte that came is lost. */
-  body: Readable;
-  /** Whether the whole body has arrived. */
-  complete: boolean;
-  /** What cut the body short. */
-  error: Error | null;
+  /** The value of each Set-Cookie header. */
+  setCookies: string[];
 };
 
-/** `maySend` said no, and nothing was written. */
-export class Withheld extends Error {}
+/** A response whose body is still arriving, over either version of HTTP. */
+export type WireResponse = ResponseHead & {
+  body: Readable;
+  /** Resolves when the body is over: to null if all of it came, or else to what cut it short. */
+  ended: Promise<Error | null>;
+  /** Once the whole body has come: how long the connection may wait for another request. */
+  keepAliveMs: () => number;
+};
 
-const LIST_HEADERS = new Set(["cache-control", "content-encoding"]);
+/** Long enough to span the usual delays between two requests to a host. */
+export const MAX_KEEP_ALIVE_MS = 30_000;
 
-/** Sends one request, at most once, and resolves when the response's head has come. */
-export function exchange(client: Client, { maySend, ...request }: WireRequest): Promise<WireResponse> {
-  return new Promise((resolve, reject) => {
-    let sent = false;
-    let response: WireResponse | null = null;
-    client.dispatch(request, {
-      // undici calls this on a connected socket, and writes the request in the same tick.
-      onRequestStart(controller) {
-        if (sent) controller.abort(new FetchError("the connection was lost", { unanswered: true }));
-        else if (!maySend()) controller.abort(new Withheld());
-        sent = true;
-      },
-      onResponseStart(controller, status, headers) {
-        if (status < 200) return;
-        const body = new Readable({ highWaterMark: 256 * 1024, read: () => controller.resume() });
-        response = { status, headers: singleValues(headers), body, complete: false, error: null };
-        resolve(response);
-      },
-      onResponseData(controller, chunk) {
-        if (response?.body.push(chunk) === false) controller.pause();
-      },
-      onResponseEnd() {
-        if (response === null) return;
-        response.complete = true;
-        response.body.push(null);
-      },
-      onResponseError(_controller, error) {
-        if (response === null) return reject(error);
-        response.error = error;
-        response.body.push(null);
-      },
-    });
-  });
+const LIST_HEADERS = new Set(["cache-control", "content-encoding", "link"]);
+/** The lenient parser lets these through, but they could not be stored or sent back. */
+const CONTROL_BYTES = /[^\t\x20-\x7e\x80-\xff]/g;
+
+/** `rawHeaders` alternates names and values. A repeated header keeps its first value, unless it is a list. */
+export function responseHead(status: number, rawHeaders: string[]): ResponseHead {
+  const headers: ResponseHeaders = Object.create(null);
+  const setCookies: string[] = [];
+  for (let index = 0; index < rawHeaders.length; index += 2) {
+    const name = (rawHeaders[index] ?? "").toLowerCase();
+    const value = (rawHeaders[index + 1] ?? "").replace(CONTROL_BYTES, "");
+    if (name === "set-cookie") setCookies.push(value);
+    else if (headers[name] === undefined) headers[name] = value;
+    else if (LIST_HEADERS.has(name)) headers[name] += `,${value}`;
+  }
+  return { status, headers, setCookies };
 }
 
-function singleValues(headers: Record<string, string | string[] | undefined>): ResponseHeaders {
-  return Object.fromEntries(
-    Object.entries(headers).map(([name, value = []]) => {
-      const values = [value].flat().map(withoutPadding);
-      return [name, LIST_HEADERS.has(name) ? values.join(",") : values[0]];
-    }),
-  );
-}
-
-/** `trim` would also take byte A0, which may be the end of a UTF-8 character. */
-function withoutPadding(value: string): string {
-  let end = value.length;
-  while (value[end - 1] === " " || value[end - 1] === "\t") end -= 1;
-  return value.slice(0, end);
+/** The server closed the connection, or the HTTP/2 stream, before its answer was complete. */
+export function closedEarly(): Error {
+  return Object.assign(new Error("closed early"), { code: "CLOSED_EARLY" });
 }

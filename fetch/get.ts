@@ -1,11 +1,12 @@
-import { readAnswer } from "./answer.ts";
+import { readAnswer, receiveAnswer } from "./answer.ts";
+import type { Reserve } from "./byte-budget.ts";
+import { cookieHeader } from "./cookies.ts";
 import { sharesCredentials } from "./credentials.ts";
 import { ACCEPT_ENCODING } from "./decoder.ts";
 import { failed } from "./failure.ts";
 import { headersProblem, mergeHeaders } from "./headers.ts";
-import { httpUrl, wireUrl } from "./http-url.ts";
-import { PERMANENT_REDIRECT_STATUSES } from "./redirect.ts";
-import type { FetchResult, Trail, Validators } from "./result.ts";
+import { hostNameProblem, httpUrl, wireUrl } from "./http-url.ts";
+import type { FetchResult, RedirectChain, Validators } from "./result.ts";
 import type { Transport } from "./transport.ts";
 
 export type GetRequest = {
@@ -17,12 +18,17 @@ export type GetRequest = {
   /** Sent only on the hop that asks for `url`. */
   validators: (Validators & { url: string }) | null;
   accept: "feed" | "page" | "text";
-  /** From an earlier "elsewhere", to go on where it stopped. */
-  trail: Trail | null;
-  /** False ends the fetch with "elsewhere". */
+  /** From an earlier "redirected", to go on where it stopped. */
+  redirectChain: RedirectChain | null;
+  /** False ends the fetch with "redirected". */
   mayFollow: (url: URL) => boolean;
-  /** Asked just before each request is written. False ends the fetch with "withheld". */
+  /** Asked just before each request is written. False ends the fetch with "not-sent". */
   maySend: () => boolean;
+  /**
+   * From `bodyBudget.run`. A large body waits for it before it is brought into memory. The request is
+   * over by then, so the wait does not count toward the deadline.
+   */
+  reserve?: Reserve;
 };
 
 type GetOptions = { userAgent: string; maxBodyBytes: number };
@@ -40,30 +46,36 @@ export async function get(
   options: GetOptions,
 ): Promise<FetchResult> {
   const problem = headersProblem(request.headers);
-  if (problem !== null) return failed(problem);
+  if (problem !== null) return failed("other", problem);
 
-  const startedAt = performance.now() - (request.trail?.spentMs ?? 0);
-  const visited = [...(request.trail?.visited ?? [])];
-  let permanent = request.trail?.permanent ?? true;
-  const trail = (): Trail => ({ visited, permanent, spentMs: Math.round(performance.now() - startedAt) });
+  let chain = request.redirectChain ?? { visited: [], permanent: true, spentMs: 0 };
+  const startedAt = performance.now() - chain.spentMs;
+  const spentMs = (): number => Math.round(performance.now() - startedAt);
+  const limits = { maxBytes: options.maxBodyBytes, reserve: request.reserve ?? (async () => {}) };
 
   for (let href = request.url; ; ) {
     const url = httpUrl(href);
-    if (url === null) return failed("the URL is not an http or https URL", { permanent: true });
-    visited.push(wireUrl(url));
-    const validators = validatorsFor(url, request.validators);
-    const headers = requestHeaders(url, request, validators, options.userAgent);
-    const asked = { url: href, validators, maxBodyBytes: options.maxBodyBytes, trail };
-    const answer = await transport.send(
-      { method: "GET", url, headers, maySend: request.maySend, spentMs: trail().spentMs },
-      (response) => readAnswer(response, asked),
-    );
-    if (answer.kind !== "redirect") return answer;
+    if (url === null)
+      return failed("invalid-url", "the URL is not an http or https URL", { permanent: true });
+    const badName = hostNameProblem(url);
+    if (badName !== null) return failed("invalid-url", badName, { permanent: true });
 
-    href = answer.target.href;
-    permanent &&= PERMANENT_REDIRECT_STATUSES.has(answer.status);
-    if (!request.mayFollow(answer.target)) {
-      return { kind: "elsewhere", status: answer.status, url: href, trail: trail() };
+    const validators = validatorsFor(url, request.validators);
+    const headers = requestHeaders(url, request, chain, validators, options.userAgent);
+    const answer = await transport.send(
+      { method: "GET", url, headers, maySend: request.maySend, spentMs: spentMs() },
+      (response) => receiveAnswer(response, limits.maxBytes),
+    );
+    if (answer.kind !== "answer") return answer;
+
+    const redirectChain = { ...chain, visited: [...chain.visited, wireUrl(url)], spentMs: spentMs() };
+    const result = await readAnswer(answer, { href, url, validators, redirectChain }, limits);
+    if (result.kind !== "redirect") return result;
+
+    href = result.target.href;
+    chain = result.redirectChain;
+    if (!request.mayFollow(result.target)) {
+      return { kind: "redirected", status: result.status, url: href, redirectChain: chain };
     }
   }
 }
@@ -77,13 +89,16 @@ function validatorsFor(url: URL, stored: GetRequest["validators"]): Validators |
 function requestHeaders(
   url: URL,
   request: GetRequest,
+  chain: RedirectChain,
   validators: Validators | null,
   userAgent: string,
 ): Record<string, string> {
   const owner = httpUrl(request.credentialsFor);
+  const own = owner !== null && sharesCredentials(owner, url) ? request.headers : {};
   return mergeHeaders(
     { "User-Agent": userAgent, Accept: ACCEPT[request.accept], "Accept-Encoding": ACCEPT_ENCODING },
-    owner !== null && sharesCredentials(owner, url) ? request.headers : {},
+    own,
+    cookieHeader(chain.cookies?.jar ?? [], url, own),
     validators?.etag ? { "If-None-Match": validators.etag } : {},
     validators?.lastModified ? { "If-Modified-Since": validators.lastModified } : {},
   );

@@ -7,6 +7,21 @@ export function httpUrl(text: string, base?: URL): URL | null {
   }
 }
 
+/** Why DNS could not hold the URL's host name, or null if it could. */
+export function hostNameProblem({ hostname }: URL): string | null {
+  if (hostname.replace(/\.$/, "").length > 253) {
+    return "the host name is longer than the 253 characters that DNS allows";
+  }
+  return /[^.]{64}/.test(hostname)
+    ? "a part of the host name is longer than the 63 characters that DNS allows"
+    : null;
+}
+
+/** Servers put raw UTF-8 or Latin-1 in a header's URL. Escaping byte by byte keeps the bytes they named. */
+export function escapeRawBytes(headerUrl: string): string {
+  return headerUrl.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /** The URL as its server sees it: with no userinfo and no fragment. */
 export function wireUrl(url: URL): string {
   return url.origin + url.pathname + url.search;

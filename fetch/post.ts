@@ -1,17 +1,23 @@
-import { discardBody } from "./body.ts";
 import { basicHeader } from "./credentials.ts";
+import { skim } from "./download.ts";
 import type { WireResponse } from "./exchange.ts";
 import { statusFailure } from "./failure.ts";
 import { headersProblem, mergeHeaders } from "./headers.ts";
-import { httpUrl } from "./http-url.ts";
+import { hostNameProblem, httpUrl } from "./http-url.ts";
 import { REDIRECT_STATUSES } from "./redirect.ts";
 import type { PostResult } from "./result.ts";
 import { retryAfterSeconds } from "./timing-headers.ts";
 import type { Transport } from "./transport.ts";
 
-export type PostRequest = { url: string; headers: Record<string, string>; body: string };
+export type PostRequest = {
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+  /** Asked just before the request is written. False ends it with "not-sent". */
+  maySend?: () => boolean;
+};
 
-/** Delivers a webhook. A redirect is a failure, as it would hand the payload to someone else. */
+/** Sends a webhook's event or a request to a hub. A redirect is a failure, as it would hand the payload to someone else. */
 export async function post(
   request: PostRequest,
   transport: Transport,
@@ -19,7 +25,7 @@ export async function post(
 ): Promise<PostResult> {
   const url = httpUrl(request.url);
   if (url === null) return undelivered("the URL is not an http or https URL");
-  const problem = headersProblem(request.headers);
+  const problem = hostNameProblem(url) ?? headersProblem(request.headers);
   if (problem !== null) return undelivered(problem);
 
   const headers = mergeHeaders(
@@ -28,22 +34,36 @@ export async function post(
     request.headers,
   );
   const result = await transport.send(
-    { method: "POST", url, headers, body: request.body, maySend: () => true, spentMs: 0 },
-    readReceipt,
+    {
+      method: "POST",
+      url,
+      headers,
+      body: Buffer.from(request.body),
+      maySend: request.maySend ?? (() => true),
+      spentMs: 0,
+    },
+    (response) => readReceipt(response, url),
   );
-  if (result.kind === "withheld") return undelivered("the request was not sent");
   return "permanent" in result ? undelivered(result.reason) : result;
 }
 
-async function readReceipt(response: WireResponse): Promise<PostResult> {
+async function readReceipt(response: WireResponse, url: URL): Promise<PostResult> {
   const { status, headers } = response;
-  await discardBody(response);
-  if (status < 300) return { kind: "delivered", status };
+  const answer = (await skim(response)).toString();
+  if (status < 300) return { kind: "delivered", status, headers, answer };
   const advice = REDIRECT_STATUSES.has(status)
     ? "; a webhook follows no redirect, so give its final URL"
     : "";
   const reason = statusFailure(status).reason + advice;
-  return { kind: "failed", status, reason, retryAfterSeconds: retryAfterSeconds(headers, Date.now()) };
+  return {
+    kind: "failed",
+    status,
+    reason,
+    answer,
+    ...((status === 307 || status === 308) &&
+      headers.location && { location: httpUrl(headers.location, url)?.href }),
+    retryAfterSeconds: retryAfterSeconds(headers, Date.now()),
+  };
 }
 
 function undelivered(reason: string): PostResult {

@@ -13,7 +13,7 @@ export function proxyFor(url: URL, settings: ProxySettings): URL | null {
   const exemptions = (settings.noProxy ?? "").toLowerCase().split(/[\s,]+/);
   if (!value || exemptions.some((entry) => exempts(entry, url))) return null;
   const proxy = httpUrl(value.includes("://") ? value : `http://${value}`);
-  if (proxy === null) throw new FetchError(`${variable} is not an http or https URL`);
+  if (proxy === null) throw new FetchError("proxy", `${variable} is not an http or https URL`);
   return proxy;
 }
 

@@ -1,9 +1,48 @@
-import type { ItemKeys } from "./item-keys.ts";
+/**
+ * What an article is recognised by: short hashes, stored with it. Stored keys are compared with those of
+ * every later release, so the way in which a key is made never changes. A new rule gets a new key.
+ */
+export interface ItemKeys {
+  id: string | null;
+  /** Of the link, else of the first enclosure. */
+  link: string | null;
+  title: string | null;
+  /** Of everything that an edit can change, which leaves out the id, the link, the date and white space. */
+  content: string;
+  /** Of the text without the title. */
+  body: string | null;
+  /** The stated publication time in seconds since the epoch. */
+  date: number | null;
+  /** Of the link without its session parameter. Set only if the link has one. */
+  sessionless?: string;
+  /** Of the whole enclosures, image, transcripts and duration, if there are any. Matching ignores it. */
+  media?: string;
+  /** On a web page, of all that is watched: the text, its forms, and with `selector` its link targets. */
+  exact?: string;
+  /** On a web page, like `exact`, but without what `ignoreText` matches. */
+  watched?: string;
+  /** On a web page, of `ignoreText` itself, if it is set. */
+  ignoring?: string;
+  /** In a page's list, of the row's text without its numbers. */
+  wording?: string;
+}
 
 export interface Enclosure {
   url: string;
   type: string | null;
   length: number | null;
+}
+
+export interface Transcript {
+  url: string;
+  type: string | null;
+  language: string | null;
+}
+
+export interface ItemMedia {
+  durationSeconds: number | null;
+  imageUrl: string | null;
+  transcripts: Transcript[];
 }
 
 /** Content as the publisher sent it. Only `cleanContent` makes it safe to store or show. */
@@ -14,7 +53,7 @@ export interface RawContent {
   baseUrl: string;
 }
 
-export interface Item {
+export interface Item extends ItemMedia {
   guid: string | null;
   url: string | null;
   title: string | null;
@@ -28,13 +67,31 @@ export interface Item {
   rawSummary: RawContent | null;
 }
 
+/** A line that may have been HTML, in which case keys are made from its `flatText`. */
+export type Line = string | { shown: string | null; flat: string | null } | null;
+
+/** An item's fields as an adapter finds them, with gaps and repeats. */
+export interface ItemDraft {
+  guid: string | null;
+  url: string | null;
+  title: Line;
+  authors: Line[];
+  categories: Line[];
+  enclosures: (Enclosure | null)[];
+  /** As written, the publication date first. */
+  dates: (string | null)[];
+  media: ItemMedia | null;
+  content: RawContent | null;
+  summary: RawContent | null;
+}
+
 export interface FeedInfo {
   title: string | null;
   link: string | null;
   description: string | null;
   language: string | null;
   imageUrl: string | null;
-  feedType: "rss" | "atom" | "json" | null;
+  feedType: "rss" | "atom" | "json" | "sitemap" | null;
 }
 
 export interface FeedHints {
@@ -52,12 +109,20 @@ export interface FeedLink {
   type: string | null;
 }
 
+export interface WebSubLinks {
+  hubs: string[];
+  /** The feed's own address, which is the topic to subscribe to. */
+  self: string | null;
+}
+
 /** What the adapter of each format gives. */
 export interface Feed {
   kind: "feed";
   info: FeedInfo;
-  items: Item[];
+  items: ItemDraft[];
   hints: FeedHints;
+  movedTo: string | null;
+  websub: WebSubLinks;
   /** Faults that reading got past, each worded to follow "It has". */
   faults: string[];
   cutOff: boolean;

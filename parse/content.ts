@@ -1,6 +1,7 @@
 import type { Item, RawContent } from "./article.ts";
 import { escapeText } from "./escaping.ts";
-import { type SafeHtml, sanitise } from "./html/sanitise.ts";
+import { hasRoomFor, writtenLength } from "./growth.ts";
+import { htmlToText, type SafeHtml, sanitise } from "./html/sanitise.ts";
 import { MAX_SUMMARY_LENGTH } from "./limits.ts";
 import { oneLine, shorten } from "./text.ts";
 
@@ -14,10 +15,33 @@ export interface Content {
 /** The item's content, safe to store and show, with absolute links. */
 export function cleanContent(item: Item): Content {
   const body = clean(item.rawContent, item.url);
-  const lead = clean(item.rawSummary, item.url);
-  const content = body.html ? body : lead;
-  const summary = oneLine(shorten(lead.text || content.text, MAX_SUMMARY_LENGTH));
+  const content = body.html ? body : clean(item.rawSummary, item.url);
+  const lead = body.html ? textOf(item.rawSummary) : content.text;
+  const summary = oneLine(shorten(lead || content.text, MAX_SUMMARY_LENGTH));
   return { summary, contentHtml: content.html || null, contentText: content.text || null };
+}
+
+/**
+ * Throws if making the items' links absolute would pass the limit on growth. Items are cleaned later and
+ * one by one, so the limit is checked while the whole document is at hand.
+ */
+export function checkContentGrowth(items: Item[]): void {
+  let atMost = 0;
+  for (const { rawContent, rawSummary, url } of items)
+    atMost += mostGrowth(rawContent, url) + mostGrowth(rawSummary, url);
+  if (!hasRoomFor(atMost)) for (const item of items) cleanContent(item);
+}
+
+/** Every link is an attribute, so it has an equals sign, and each attribute adds one base URL at most. */
+function mostGrowth(raw: RawContent | null, pageUrl: string | null): number {
+  if (raw?.format !== "html") return 0;
+  let signs = 0;
+  for (let at = raw.value.indexOf("="); at >= 0; at = raw.value.indexOf("=", at + 1)) signs++;
+  return signs * Math.max(writtenLength(raw.baseUrl), writtenLength(pageUrl ?? ""));
+}
+
+function textOf(raw: RawContent | null): string {
+  return raw?.format === "html" ? htmlToText(raw.value) : (raw?.value ?? "");
 }
 
 function clean(raw: RawContent | null, pageUrl: string | null): SafeHtml {

@@ -1,5 +1,7 @@
 export interface Failure {
   kind: "failed";
+  /** Absent if the document is simply not what it should be. */
+  cause?: "too-large" | "selector";
   reason: string;
 }
 
@@ -7,9 +9,22 @@ export function failed(reason: string): Failure {
   return { kind: "failed", reason };
 }
 
+/** The page is readable, but the source's selectors or patterns do not fit it. */
+export function selectorFailed(reason: string): Failure {
+  return { ...failed(reason), cause: "selector" };
+}
+
 /** `subject` reads like "The feed has", and `unit` like "items". */
 export function overLimit(subject: string, limit: number, unit: string): Failure {
-  return failed(`${subject} more than ${limit.toLocaleString("en-US")} ${unit}, which is the limit.`);
+  const reason = `${subject} more than ${limit.toLocaleString("en-US")} ${unit}, which is the limit.`;
+  return { ...failed(reason), cause: "too-large" };
+}
+
+/** Ends a reading from deep inside it. `orFailure` turns it back into its failure. */
+export class LimitExceeded extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.reason);
+  }
 }
 
 /** The DOM libraries throw on some pages, and callers are promised a value. */
@@ -17,6 +32,7 @@ export function orFailure<Result>(subject: string, read: () => Result): Result |
   try {
     return read();
   } catch (error) {
+    if (error instanceof LimitExceeded) return error.failure;
     const cause = error instanceof Error ? error.message : String(error);
     return failed(`${subject} could not be read: ${cause.replaceAll("\0", "").toWellFormed()}`);
   }

@@ -2,10 +2,13 @@ import { decodeBytes } from "./encoding.ts";
 import { type Failure, failed, orFailure } from "./failure.ts";
 import { looksLikePage } from "./feed/sniff.ts";
 import { binaryKind } from "./file-kind.ts";
+import { guessArticle } from "./full-text/guess.ts";
+import { findWall } from "./full-text/wall.ts";
 import { sanitise } from "./html/sanitise.ts";
-import { findMainText, parsePage } from "./page/dom.ts";
+import { outerLayers, parsePage } from "./page/dom.ts";
 import { readHead } from "./page/head.ts";
 import { normalisePage } from "./page/normalise.ts";
+import { selectorProblem } from "./selector.ts";
 import { storable } from "./text.ts";
 import { withoutCredentials } from "./url.ts";
 
@@ -14,6 +17,13 @@ export interface FullTextInput {
   contentType: string | null;
   /** The final URL, after redirects. */
   url: string;
+  /** The article's title and plain text in the feed, by which a wall is told from the article. */
+  title?: string | null;
+  excerpt?: string | null;
+  /** Chooses the article's elements, in place of the guess. */
+  fullTextSelector?: string | null;
+  /** Chooses elements to drop, with or without `fullTextSelector`. */
+  removeSelector?: string | null;
 }
 
 export type FullText = { kind: "text"; contentHtml: string; contentText: string } | Failure;
@@ -23,15 +33,61 @@ export function readFullText(input: FullTextInput): FullText {
   return orFailure("The page", () => read(input));
 }
 
-function read({ bytes, contentType, url }: FullTextInput): FullText {
+function read(input: FullTextInput): FullText {
+  const { bytes, contentType, fullTextSelector } = input;
   const binary = binaryKind(bytes);
   if (binary) return failed(`The body is ${binary}, not a web page.`);
   const source = storable(decodeBytes(bytes, contentType));
   if (!looksLikePage(source, contentType)) return failed("The body is not a web page.");
   const page = normalisePage(source);
   if (typeof page !== "string") return page;
-  const pageUrl = withoutCredentials(url);
-  const main = findMainText(parsePage(page));
-  const { html, text } = sanitise(main?.html ?? "", { baseUrl: readHead(source, pageUrl).baseUrl, pageUrl });
-  return text ? { kind: "text", contentHtml: html, contentText: text } : failed("The page has no main text.");
+
+  const pageUrl = withoutCredentials(input.url);
+  const head = readHead(source, pageUrl);
+  const document = parsePage(page);
+  const body = document.body.textContent;
+  const article = findArticle(document, pageUrl, input);
+  if (typeof article !== "string") return article;
+  const { html, text } = sanitise(article, { baseUrl: head.baseUrl, pageUrl });
+  // A selector may choose a picture alone, as on a web comic.
+  if (!text && !(fullTextSelector && html.includes("<img ")))
+    return failed(
+      fullTextSelector
+        ? `The fullTextSelector "${fullTextSelector}" matches no text or image on the page.`
+        : "The page has no main text.",
+    );
+
+  const wall =
+    text &&
+    findWall(
+      { title: input.title ?? "", excerpt: input.excerpt ?? "" },
+      {
+        article: text,
+        body,
+        description: head.info.description ?? "",
+        isSelected: Boolean(fullTextSelector),
+      },
+    );
+  return wall || { kind: "text", contentHtml: html, contentText: text };
+}
+
+/** The article's HTML, not yet sanitised. */
+function findArticle(document: Document, pageUrl: string, input: FullTextInput): string | Failure {
+  const { fullTextSelector, removeSelector } = input;
+  for (const [name, css] of Object.entries({ fullTextSelector, removeSelector })) {
+    const problem = css && selectorProblem(css);
+    if (problem) return failed(`The ${name} ${problem}.`);
+  }
+  // Both selectors see the page as it was served, so that a removal does not shift an `:nth-child`.
+  const selected = fullTextSelector ? outerLayers(document.querySelectorAll(fullTextSelector), 1) : null;
+  if (selected?.length === 0)
+    return failed(`The fullTextSelector "${fullTextSelector}" matches nothing on the page.`);
+  const unwanted = removeSelector ? [...document.querySelectorAll(removeSelector)] : [];
+  if (unwanted.includes(document.body) || unwanted.includes(document.documentElement))
+    return failed("The removeSelector removes the whole page.");
+  for (const element of unwanted) element.remove();
+  if (!selected) return guessArticle(document, pageUrl);
+  const kept = selected.filter((element) => element.isConnected);
+  if (kept.length === 0) return failed("The removeSelector removes all that the fullTextSelector matches.");
+  return kept.map((element) => `<div>${element.outerHTML}</div>`).join("");
 }

@@ -3,7 +3,8 @@ import type { ItemKeys } from "./item-keys.ts";
 import { type KeyName, keyOf, Pairing } from "./pairing.ts";
 
 export type Match<K> =
-  | { kind: "new"; item: Item }
+  /** On a web page, `follows` is the article of the version that this item replaces. */
+  | { kind: "new"; item: Item; follows?: K }
   | { kind: "same"; item: Item; known: K }
   | { kind: "edited"; item: Item; known: K };
 
@@ -17,7 +18,14 @@ const SECONDS_A_DAY = 86_400;
  * newest first. The surest evidence is used first, and an item in doubt is new.
  */
 export function matchItems<K extends { keys: ItemKeys }>(items: Item[], known: K[]): Match<K>[] {
-  const distinct = [...new Map(items.map((item) => [keyOf(item.keys, EVERY_KEY), item])).values()];
+  return matchDistinct(
+    [...new Map(items.map((item) => [keyOf(item.keys, EVERY_KEY), item])).values()],
+    known,
+  );
+}
+
+/** Like `matchItems`, for items whose repeats have been taken out. */
+export function matchDistinct<K extends { keys: ItemKeys }>(distinct: Item[], known: K[]): Match<K>[] {
   const pairing = new Pairing(distinct, known);
   pairing.pair(EVERY_KEY);
   pairRestamped(pairing);
@@ -25,6 +33,7 @@ export function matchItems<K extends { keys: ItemKeys }>(items: Item[], known: K
   pairById(pairing);
   pairByLink(pairing);
   pairMoved(pairing);
+  pairAcrossSessions(pairing);
   return distinct.map((item) => {
     const article = pairing.pairs.get(item);
     if (!article) return { kind: "new", item };
@@ -32,14 +41,14 @@ export function matchItems<K extends { keys: ItemKeys }>(items: Item[], known: K
   });
 }
 
-/** Only the date changed. Where a twin kept its date, the feed lists each time that something recurs. */
+/** Only the date changed. But if an identical item kept its date, this one is the next of a series. */
 function pairRestamped(pairing: AnyPairing): void {
   const undated: KeyName[] = ["id", "link", "content"];
   const recurring = new Set([...pairing.pairs.keys()].map((item) => keyOf(item.keys, undated)));
   pairing.pair(undated, ({ keys }) => !recurring.has(keyOf(keys, undated)));
 }
 
-/** The id changed and the rest stayed, which is also how a notice that is given again looks. */
+/** Only the id changed. A notice that is published a second time looks the same, so more must agree. */
 function pairRenamed(pairing: AnyPairing): void {
   const idsHold = pairing.some(({ keys }, old) => agree(keys.id, old.id));
   const isOnlyOneAtLink = pairing.soleness(["link"]);
@@ -111,6 +120,44 @@ function pairMoved(pairing: AnyPairing): void {
       (wholeFeedMoved || (!linksHold && keys.body !== null)) &&
       (sameMoment(keys, old) || (wholeFeedMoved && keys.body !== null && keys.date === old.date)),
   );
+}
+
+/** The id and the link's query are new on every poll, for some items or for all. */
+function pairAcrossSessions(pairing: AnyPairing): void {
+  const severalChanged = pairing.candidates(["content"]) > 1;
+  pairing.pair(
+    ["sessionless", "content"],
+    ({ keys }, old) =>
+      keys.sessionless !== undefined && hasWords(keys) && (severalChanged || !differ(keys.date, old.date)),
+  );
+  // The parameter has a name that is not known, or the article was stored without a `sessionless` key.
+  pairing.pair(["content", "date"], ({ url, enclosures, keys }, old) => {
+    const link = url ?? enclosures[0]?.url;
+    if (!link?.includes("?") || !hasWords(keys) || old.sessionless !== undefined) return false;
+    if (keys.sessionless !== undefined) return true;
+    return severalChanged && (sameMoment(keys, old) || (keys.title !== null && keys.body !== null));
+  });
+  pairing.pair(
+    ["content"],
+    ({ keys }, old) =>
+      severalChanged && keys.sessionless !== undefined && old.sessionless === undefined && keys.body !== null,
+  );
+  const sessionsChange = pairing.some(
+    ({ keys }, old) => keys.sessionless !== undefined && differ(keys.link, old.link),
+  );
+  for (const unedited of ["title", "body"] as const) {
+    pairing.pairSole(
+      ["sessionless", unedited],
+      ({ keys }, old) =>
+        keys.sessionless !== undefined &&
+        keys[unedited] !== null &&
+        (sameMoment(keys, old) || (sessionsChange && !differ(keys.date, old.date))),
+    );
+  }
+}
+
+function hasWords({ title, body }: ItemKeys): boolean {
+  return title !== null || body !== null;
 }
 
 function hasOwnPage({ url, keys }: Item): boolean {

@@ -1,24 +1,17 @@
 import { hash } from "node:crypto";
-import type { Item } from "./article.ts";
+import type { Item, ItemKeys, ItemMedia } from "./article.ts";
 
-/** Stored with each article, so a change to how any of these is made needs a migration. */
-export interface ItemKeys {
-  id: string | null;
-  /** Of the link, else of the first enclosure. */
-  link: string | null;
-  title: string | null;
-  /** Of everything that an edit can change, which leaves out the id, the link, the date and white space. */
-  content: string;
-  /** Of the text without the title. */
-  body: string | null;
-  /** The publication time in seconds since the epoch. */
-  date: number | null;
-}
+export type { ItemKeys };
 
+type KeyedFields = Omit<Item, "keys" | keyof ItemMedia>;
+
+/** These names may also carry an article's number, so matching drops them only if other evidence agrees. */
+const SESSION =
+  /(?<=[?&;])(?:s|sid|\w{0,20}sess(?:ion)?(?:[_-]?(?:id|key))?|oscsid|zenid|cfid|cftoken|token|nonce|sig|signature|expires|ts|timestamp|rand|rnd|cb|nocache|_)=[^&#]*/gi;
 const TRACKING =
   /^(?:(?:utm|mtm|pk|mc|ns|at)_\w+|(?:fb|g|d|y|ms|tw)clid|igshid|_hsenc|_hsmi|_ga|mkt_tok|wt[._]\w+|xtor|ocid|ncid|cmpid|cmp|ref|ref_src|phpsessid|jsessionid)(?:=|$)|^(?:source|src|from)=rss/i;
 
-export function keysOf(item: Omit<Item, "keys">): ItemKeys {
+export function keysOf(item: KeyedFields): ItemKeys {
   const link = item.url ?? item.enclosures[0]?.url;
   const title = item.title && digest(withoutSpace(item.title));
   const body = item.rawContent && digest(withoutAsciiSpace(item.rawContent.value));
@@ -29,27 +22,49 @@ export function keysOf(item: Omit<Item, "keys">): ItemKeys {
     // Podcast hosts sign or stamp the query anew for each request.
     item.enclosures.map(({ url }) => plainAddress(url.split("?", 1)[0] ?? "")),
   ];
-  return {
-    id: item.guid && digest(plainAddress(item.guid)),
-    link: link ? digest(plainAddress(link)) : null,
+  const id = item.guid && digest(plainAddress(item.guid));
+  const linkKey = (address: string): string | null =>
+    address === item.guid ? id : digest(plainAddress(address));
+  const keys: ItemKeys = {
+    id,
+    link: link ? linkKey(link) : null,
     title,
     content: digest(`${title}|${body}|${withoutSpace(details.join("|"))}`),
     body,
     date: item.publishedAt && Math.floor(item.publishedAt.getTime() / 1000),
   };
+  const sessionless = link?.includes("=") && link.replace(SESSION, "");
+  if (sessionless && sessionless !== link) keys.sessionless = digest(plainAddress(sessionless));
+  return keys;
 }
 
-/** The keys of a page's main text, which nothing but that text tells apart. */
+export function mediaKey({
+  enclosures,
+  imageUrl,
+  transcripts,
+  durationSeconds,
+}: Omit<Item, "keys">): string | null {
+  const hasMedia = enclosures.length > 0 || transcripts.length > 0 || imageUrl || durationSeconds;
+  return hasMedia ? digest(JSON.stringify([enclosures, imageUrl, transcripts, durationSeconds])) : null;
+}
+
+/** False if the stored keys need to be written again. */
+export function sameKeys(stored: ItemKeys, read: ItemKeys): boolean {
+  const names = Object.keys({ ...stored, ...read }) as (keyof ItemKeys)[];
+  return names.every((name) => stored[name] === read[name]);
+}
+
+/** The keys of a page's main text. It has no id, link or date of its own, so only the text counts. */
 export function snapshotKeys(text: string): ItemKeys {
   const content = digest(withoutSpace(text));
   return { id: null, link: null, title: null, content, body: content, date: null };
 }
 
-function digest(data: string | Uint8Array): string {
+export function digest(data: string | Uint8Array): string {
   return hash("sha1", data, "base64url").slice(0, 12);
 }
 
-function withoutSpace(text: string): string {
+export function withoutSpace(text: string): string {
   return text.replace(/\s+/g, "");
 }
 

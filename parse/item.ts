@@ -1,36 +1,73 @@
-import type { Enclosure, Item, RawContent } from "./article.ts";
-import { keysOf } from "./item-keys.ts";
+import type { Enclosure, Item, ItemDraft, Line } from "./article.ts";
+import { chooseDate } from "./believable-date.ts";
+import { grow } from "./growth.ts";
+import { keysOf, mediaKey } from "./item-keys.ts";
 import { MAX_LIST_LENGTH, MAX_TITLE_LENGTH } from "./limits.ts";
 import { oneLine, shorten } from "./text.ts";
 import { typedUrl } from "./url.ts";
 
-/** An item's fields as an adapter finds them, with gaps and repeats. */
-export interface ItemDraft {
-  guid: string | null;
-  url: string | null;
-  title: string | null;
-  authors: (string | null)[];
-  categories: (string | null)[];
-  enclosures: (Enclosure | null)[];
-  publishedAt: Date | null;
-  content: RawContent | null;
-  summary: RawContent | null;
-}
-
-export function toItem(draft: ItemDraft): Item {
-  const { guid, url, publishedAt, content, summary } = draft;
+export function toItem(draft: ItemDraft, now: Date | undefined): Item {
+  const { guid, url, media, content, summary } = draft;
+  const { stated, believed } = chooseDate(draft.dates, now);
+  const { title, author, categories } = labelsOf(draft, shown);
   const fields = {
     guid,
     url,
-    title: label(draft.title),
-    author: label(distinct(draft.authors.map(authorName), String).join(", ")),
-    categories: distinct(draft.categories.map(label), String),
+    title,
+    author,
+    categories,
     enclosures: distinct(draft.enclosures, (enclosure) => enclosure.url),
-    publishedAt,
+    publishedAt: believed,
+    durationSeconds: media?.durationSeconds ?? null,
+    imageUrl: media?.imageUrl ?? null,
+    transcripts: distinct(media?.transcripts ?? [], (transcript) => transcript.url),
     rawContent: content ?? summary,
     rawSummary: content && content.value !== summary?.value ? summary : null,
   };
-  return Object.assign(fields, { keys: keysOf(fields) });
+  grow((content?.baseUrl.length ?? 0) + (summary?.baseUrl.length ?? 0));
+  const isKeyedAsShown =
+    stated === believed &&
+    !wasHtml(draft.title) &&
+    !draft.authors.some(wasHtml) &&
+    !draft.categories.some(wasHtml);
+  const keys = keysOf(isKeyedAsShown ? fields : { ...fields, ...labelsOf(draft, flat), publishedAt: stated });
+  const key = mediaKey(fields);
+  if (key) keys.media = key;
+  return Object.assign(fields, { keys });
+}
+
+/** The feed's authors, for an item that names none. */
+export function inherited(authors: Line[]): Line[] {
+  for (const author of authors) grow(shown(author)?.length ?? 0);
+  return authors;
+}
+
+export function shown(line: Line): string | null {
+  return wasHtml(line) ? line.shown : line;
+}
+
+export function flat(line: Line): string | null {
+  return wasHtml(line) ? line.flat : line;
+}
+
+function wasHtml(line: Line): line is Exclude<Line, string | null> {
+  return typeof line === "object" && line !== null;
+}
+
+function labelsOf(draft: ItemDraft, textOf: typeof shown): Pick<Item, "title" | "author" | "categories"> {
+  return {
+    title: label(textOf(draft.title)),
+    author: label(
+      distinct(
+        draft.authors.map((author) => authorName(textOf(author))),
+        String,
+      ).join(", "),
+    ),
+    categories: distinct(
+      draft.categories.map((category) => label(textOf(category))),
+      String,
+    ),
+  };
 }
 
 export function toEnclosure(
@@ -55,11 +92,13 @@ export function label(text: string | null | undefined): string | null {
 /** RSS asks for `ann@example.org (Ann)`, and some write `Ann <ann@example.org>`. */
 function authorName(author: string | null): string | null {
   const line = label(author);
-  const named = line && (/^[^\s@]+@\S+ \((.+)\)$/.exec(line) ?? /^(.+) <[^\s@]+@\S+>$/.exec(line));
+  const named =
+    line?.includes("@") && (/^[^\s@]+@\S+ \((.+)\)$/.exec(line) ?? /^(.+) <[^\s@]+@\S+>$/.exec(line));
   return named ? (named[1] ?? null) : line;
 }
 
 function distinct<Value>(values: (Value | null)[], keyOf: (value: Value) => string): Value[] {
+  if (values.length < 2) return values.filter((value) => value !== null);
   const firsts = new Map<string, Value>();
   for (const value of values) {
     if (firsts.size === MAX_LIST_LENGTH) break;

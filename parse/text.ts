@@ -25,5 +25,5 @@ export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "");
   const space = head.lastIndexOf(" ");
-  return `${space > length - 40 ? head.slice(0, space) : head}…`;
+  return `${space > Math.max(0, length - 40) ? head.slice(0, space) : head}…`;
 }

@@ -1,6 +1,7 @@
 import { effectiveLimits, type SourceOverrides } from "./overrides.ts";
 import type { SourceSettings } from "./source-settings.ts";
 import { addMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "./time.ts";
+import { type HubTrust, PUSHED_INTERVAL_HOURS } from "./websub.ts";
 
 export const DISABLERS = ["user", "failures", "gone"] as const;
 export type DisabledBy = (typeof DISABLERS)[number];
@@ -12,6 +13,7 @@ export const WAIT_REASONS = [
   "cache-hints",
   "backoff",
   "probe",
+  "websub",
 ] as const;
 export type WaitReason = (typeof WAIT_REASONS)[number];
 
@@ -27,11 +29,12 @@ export interface TimedSource extends SourceOverrides {
   enabled: boolean;
   disabledBy: DisabledBy | null;
   lastPolled: Date | null;
-  /** The draw from [0, 1) that the last poll made. */
+  /** The random number in [0, 1) that the last poll drew. */
   jitter: number;
   consecutiveFailures: number;
   unchangedPolls: number;
   hints: CacheHints | null;
+  hubTrust: HubTrust;
 }
 
 const MAX_HINT_MS = DAY_MS;
@@ -54,9 +57,11 @@ export function nextPollAt(source: TimedSource, settings: SourceSettings): Date 
   }
 
   const adapts = settings.adaptiveInterval && source.pollIntervalMinutes === null;
-  const waitMs = adapts
+  const usualMs = adapts
     ? capped(intervalMs, ADAPTIVE_GROWTH ** source.unchangedPolls, settings.maxIntervalHours)
     : intervalMs;
+  const isPushed = settings.usesWebSub && source.hubTrust === "trusted";
+  const waitMs = isPushed ? Math.max(usualMs, PUSHED_INTERVAL_HOURS * HOUR_MS) : usualMs;
   const due = addMs(source.lastPolled, waitMs + jitterMs);
   if (!settings.honorCacheHints || source.hints === null) return due;
 
@@ -77,6 +82,7 @@ export function waitReason(
   const isSoonerWith = (off: Partial<SourceSettings>): boolean =>
     (nextPollAt(source, { ...settings, ...off }) as Date) < due;
   if (isSoonerWith({ honorCacheHints: false })) return "cache-hints";
+  if (isSoonerWith({ usesWebSub: false })) return "websub";
   return isSoonerWith({ adaptiveInterval: false }) ? "adaptive-interval" : "interval";
 }
 

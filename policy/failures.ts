@@ -1,20 +1,25 @@
 import type { DisabledBy } from "./due.ts";
+import type { FailureCause } from "./failure-cause.ts";
 
 export type FailureType = "permanent" | "transient";
 
-export interface SourceHealth {
+export interface FailureState {
   enabled: boolean;
   disabledBy: DisabledBy | null;
   disabledReason: string | null;
   consecutiveFailures: number;
   lastFailureType: FailureType | null;
+  failureCause: FailureCause | null;
   lastError: string | null;
 }
 
 export interface Failure {
   status: number | null;
   permanent: boolean;
+  cause: FailureCause;
   reason: string;
+  /** A fault of Pollite's own, which never counts against the source. */
+  internal?: true;
 }
 
 export const ENABLED = { enabled: true, disabledBy: null, disabledReason: null } as const;
@@ -23,21 +28,49 @@ export const DISABLED_BY_USER = {
   disabledBy: "user",
   disabledReason: "disabled by hand",
 } as const;
-export const NO_FAILURES = { consecutiveFailures: 0, lastFailureType: null, lastError: null } as const;
+export const NO_FAILURES = {
+  consecutiveFailures: 0,
+  lastFailureType: null,
+  failureCause: null,
+  lastError: null,
+} as const;
 
-export function afterSuccess(source: SourceHealth): Partial<SourceHealth> {
+export function failureStateOf(source: FailureState): FailureState {
+  const { enabled, disabledBy, disabledReason } = source;
+  const { consecutiveFailures, lastFailureType, failureCause, lastError } = source;
+  return {
+    enabled,
+    disabledBy,
+    disabledReason,
+    consecutiveFailures,
+    lastFailureType,
+    failureCause,
+    lastError,
+  };
+}
+
+/** The state to put back when an outage caused a source's failures. One that release 0.1.0 stored has no cause. */
+export function restoredState(earlier: FailureState, current: FailureState): FailureState {
+  const failureCause =
+    earlier.consecutiveFailures > 0 ? (earlier.failureCause ?? current.failureCause) : null;
+  return { ...earlier, failureCause };
+}
+
+export function afterSuccess(source: FailureState): Partial<FailureState> {
   return source.disabledBy === "failures" ? { ...NO_FAILURES, ...ENABLED } : NO_FAILURES;
 }
 
 export function afterFailure(
-  source: SourceHealth,
+  source: FailureState,
   failure: Failure,
   maxFailures: number,
-): Partial<SourceHealth> {
+): Partial<FailureState> {
+  if (failure.internal) return {};
   const consecutiveFailures = source.consecutiveFailures + 1;
   const counted = {
     consecutiveFailures,
     lastFailureType: failure.permanent ? "permanent" : "transient",
+    failureCause: failure.cause,
     lastError: failure.reason,
   } as const;
 

@@ -1,14 +1,18 @@
 import type { SourceSettings } from "./source-settings.ts";
 
-/** The group of stored sources whose URL yields no host. */
+/** The group of the sources and jobs whose URL yields no host. */
 export const DEFAULT_HOST = "(default)";
 
 type Overrides = SourceSettings["hostOverrides"];
 
-/** Lower case and punycode, without port or trailing dot. */
+/** The limit of DNS. A longer name would also be too long for an index or a Temporal search attribute. */
+const MAX_HOSTNAME_LENGTH = 253;
+
+/** Lower case and punycode, without port or trailing dot. Null if the URL has no name that could exist. */
 export function hostnameOf(url: string): string | null {
   const parsed = URL.canParse(url) ? new URL(url) : null;
-  return parsed?.hostname.toLowerCase().replace(/\.+$/, "") || null;
+  const name = parsed?.hostname.toLowerCase().replace(/(?<!\.)\.+$/, "");
+  return name && name.length <= MAX_HOSTNAME_LENGTH ? name : null;
 }
 
 /** A host as someone typed it, `*.` prefix allowed, in the spelling that keys have. */
@@ -29,7 +33,7 @@ export function groupOf(hostname: string, overrides: Overrides): string {
   return wildcards.find((wildcard) => overrides.has(wildcard)) ?? hostname;
 }
 
-/** The host whose actor, lease and delay govern requests to this URL. */
+/** The host whose queue, lease and delay govern requests to this URL. */
 export function hostKey(url: string, overrides: Overrides): string {
   const hostname = hostnameOf(url);
   return hostname === null ? DEFAULT_HOST : groupOf(hostname, overrides);

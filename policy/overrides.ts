@@ -1,6 +1,9 @@
 import { type DelayedSource, pollDelaySeconds } from "./delay.ts";
 import type { SourceSettings } from "./source-settings.ts";
 
+/** One second. A shorter interval is accepted, but would only flood the host. */
+const MIN_INTERVAL_MINUTES = 1 / 60;
+
 export interface SourceOverrides {
   pollIntervalMinutes: number | null;
   maxFailures: number | null;
@@ -20,7 +23,10 @@ export function effectiveLimits(
   settings: SourceSettings,
 ): Effective<SourceOverrides> {
   return {
-    pollIntervalMinutes: source.pollIntervalMinutes ?? settings.intervalMinutes,
+    pollIntervalMinutes: Math.max(
+      source.pollIntervalMinutes ?? settings.intervalMinutes,
+      MIN_INTERVAL_MINUTES,
+    ),
     maxFailures: source.maxFailures ?? settings.maxFailures,
     maxBackoffHours: source.maxBackoffHours ?? settings.maxBackoffHours,
   };

@@ -1,4 +1,4 @@
-import { DISABLED_BY_USER, ENABLED, NO_FAILURES, type SourceHealth } from "./failures.ts";
+import { DISABLED_BY_USER, ENABLED, type FailureState, NO_FAILURES } from "./failures.ts";
 import { hostnameOf } from "./host-key.ts";
 
 /** What a reply shows for a header's value. Sent back in an edit, it keeps the stored value. */
@@ -18,7 +18,7 @@ export interface AddressEdit {
   headers?: Headers | null;
 }
 
-/** Headers are for one host: they follow a source to another only if they are given again. */
+/** Headers may hold credentials, so a source that moves to another host loses them unless the edit gives them again. */
 export function headersAfterEdit(source: Addressed, edit: AddressEdit): Headers | null {
   const moved = edit.url !== undefined && hostnameOf(edit.url) !== hostnameOf(source.url);
   const kept = new Map(moved ? [] : Object.entries(source.headers ?? {}));
@@ -33,12 +33,15 @@ export function headersAfterEdit(source: Addressed, edit: AddressEdit): Headers 
   return entries.length === 0 ? null : Object.fromEntries(entries);
 }
 
-/** A new URL answers for none of the old one's failures, nor for their having disabled the source. */
-export function healthAfterEdit(
-  source: SourceHealth,
+/** Changing the URL resets the failure count, and re-enables a source that failures or a 410 had disabled. */
+export function failureStateAfterEdit(
+  source: FailureState,
   edit: { enabled: boolean | undefined; newUrl: boolean },
-): Partial<SourceHealth> {
-  const cleared = edit.newUrl || edit.enabled === true ? NO_FAILURES : {};
+): Partial<FailureState & { throttled: false }> {
+  const cleared = {
+    ...((edit.newUrl || edit.enabled === true) && NO_FAILURES),
+    ...(edit.newUrl && { throttled: false as const }),
+  };
   if (edit.enabled === false) return { ...cleared, ...DISABLED_BY_USER };
   const disabledByPolls = source.disabledBy === "failures" || source.disabledBy === "gone";
   return edit.enabled === true || (edit.newUrl && disabledByPolls) ? { ...cleared, ...ENABLED } : cleared;

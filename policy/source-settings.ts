@@ -19,4 +19,5 @@ export interface SourceSettings {
   honorCacheHints: boolean;
   adaptiveInterval: boolean;
   maxIntervalHours: number;
+  usesWebSub: boolean;
 }

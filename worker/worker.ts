@@ -1,19 +1,21 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { NativeConnection, Worker, type WorkerOptions } from "@temporalio/worker";
-import pLimit from "p-limit";
 import type { Registry } from "prom-client";
 import { createActivities } from "../activities/index.ts";
-import { createPollMetrics } from "../activities/metrics.ts";
-import type { Services } from "../activities/services.ts";
-import { inTime } from "../activities/temporal-deadline.ts";
-import { applySettings } from "../entities/applied-settings.ts";
-import { transaction } from "../entities/transaction.ts";
+import type { Services } from "../config/services.ts";
+import { connectionsOf } from "../entities/db/database.ts";
+import { transaction } from "../entities/db/transaction.ts";
+import { applySettings } from "../entities/service/applied-settings.ts";
 import { createHttpClient } from "../fetch/client.ts";
-import { scheduledSlots } from "../policy/line.ts";
+import { scheduledSlots } from "../policy/slots.ts";
+import { connectionOptions } from "../temporal/client.ts";
+import { withinDeadline } from "../temporal/deadline.ts";
+import { installSchedules, tickNow } from "../temporal/schedules.ts";
 import { TASK_QUEUES } from "../workflows/protocol.ts";
 import { WORKFLOW_BUNDLE } from "./bundle-path.ts";
-import { installSchedules, tickNow } from "./schedules.ts";
-import { connectionOptions } from "./temporal-client.ts";
+import { FetchSlots } from "./fetch-slots.ts";
+import { LargeCommits } from "./large-commits.ts";
+import { createPollMetrics } from "./metrics.ts";
 
 const SCHEDULE_CHECK_MS = 20_000;
 /** What a poll may need after its HTTP deadline, to be read and committed. */
@@ -43,7 +45,8 @@ export async function startWorker(
   const activities = createActivities({
     ...services,
     http,
-    fetchSlots: pLimit(settings.maxWorkers),
+    fetchSlots: new FetchSlots(settings.maxWorkers),
+    largeCommits: new LargeCommits(connectionsOf(services.db)),
     metrics: createPollMetrics(registry),
   });
   const graceMs = (settings.fetch.timeoutSeconds + COMMIT_GRACE_SECONDS) * 1000;
@@ -71,9 +74,10 @@ export async function startWorker(
     },
     {
       taskQueue: TASK_QUEUES.requested,
-      // The extra ones wait for a fetch slot, which then does not stand idle while Temporal hands out the next.
+      // A few more activities than slots, so that no slot stands idle while Temporal hands out the next activity.
       maxConcurrentActivityTaskExecutions: Math.ceil(settings.maxWorkers * 1.25),
     },
+    { taskQueue: TASK_QUEUES["first-fetch"], maxConcurrentActivityTaskExecutions: settings.maxWorkers },
     { taskQueue: TASK_QUEUES.background, maxConcurrentActivityTaskExecutions: 500 },
   ];
   const workers = await Promise.all(queues.map((queue) => Worker.create({ ...shared, ...queue })));
@@ -94,8 +98,10 @@ export async function startWorker(
 async function keepSchedules(services: Services): Promise<void> {
   const { temporal, log, stopping: signal } = services;
   while (await pause(SCHEDULE_CHECK_MS, true, { signal }).catch(() => false)) {
-    await inTime(temporal, () => installSchedules(services, { retime: false }), SCHEDULE_CHECK_MS / 2).catch(
-      (err) => log.warn({ err }, "could not check the schedules"),
-    );
+    await withinDeadline(
+      temporal,
+      () => installSchedules(services, { retime: false }),
+      SCHEDULE_CHECK_MS / 2,
+    ).catch((err) => log.warn({ err }, "could not check the schedules"));
   }
 }

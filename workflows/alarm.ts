@@ -1,6 +1,6 @@
 import { ActivityFailure, CancellationScope, isCancellation, sleep } from "@temporalio/workflow";
 
-/** An actor's wake flag, and a sleep that the flag cuts short. */
+/** A flag that a wake signal sets, and a sleep that the signal cuts short. */
 export class Alarm {
   rang = false;
   private sleeping: CancellationScope | null = null;
@@ -10,7 +10,7 @@ export class Alarm {
     this.sleeping?.cancel();
   }
 
-  /** Call it before reading the rows. Afterwards, it would lose a signal that came in between. */
+  /** Call it before the activity reads the rows. Called later, it would lose a signal that came in between. */
   reset(): void {
     this.rang = false;
   }
@@ -31,7 +31,7 @@ export async function unlessCancelled<Result>(
   try {
     return await scope.run(work);
   } catch (error) {
-    // Temporal does not retry an activity once asked to cancel it, so its worker's death or an outage ends it.
+    // Temporal does not retry an activity that is being cancelled, so a dead worker or an outage makes it fail.
     const cancelled =
       isCancellation(error) || (scope.consideredCancelled && error instanceof ActivityFailure);
     if (cancelled && !CancellationScope.current().consideredCancelled) return null;

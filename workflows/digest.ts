@@ -1,6 +1,6 @@
 import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
 import { executeChild, ParentClosePolicy, proxyActivities, sleep, uuid4 } from "@temporalio/workflow";
-import type { DigestProgress } from "../activities/digest/write.ts";
+import type { DigestProgress } from "../activities/digest/finish.ts";
 import type { Activities } from "../activities/index.ts";
 import { BRIEF, HEARTBEATING } from "./activity-options.ts";
 import { digestWorkflowId, type ScheduledDigest, TASK_QUEUES } from "./protocol.ts";
@@ -9,7 +9,7 @@ const taskQueue = TASK_QUEUES.background;
 const { openScheduledDigest } = proxyActivities<Activities>({ ...BRIEF, taskQueue });
 const { gatherArticles, writeDigest } = proxyActivities<Activities>({ ...HEARTBEATING, taskQueue });
 
-/** Brings a digest that is in the rows to its end. Started again, it goes on from where the rows are. */
+/** Writes a pending digest. If it is started again, it continues from the state in the database. */
 export async function digestWorkflow(
   digestId: string,
 ): Promise<{ status: DigestProgress["status"]; articles: number }> {

@@ -4,57 +4,58 @@ import {
   continueAsNew,
   defineQuery,
   defineSignal,
+  patched,
   proxyActivities,
   setCurrentDetails,
   setHandler,
 } from "@temporalio/workflow";
-import type { Outlook } from "../activities/host/outlook.ts";
 import type { Activities } from "../activities/index.ts";
+import type { Lane } from "../policy/host-queue.ts";
 import { HEARTBEATING } from "./activity-options.ts";
 import { Alarm, unlessCancelled } from "./alarm.ts";
 import { isHistoryLong } from "./history.ts";
-import { type HostInput, type Lane, TASK_QUEUES, WAKE_SIGNAL } from "./protocol.ts";
+import { type HostInput, type NextWakeUp, TASK_QUEUES, WAKE_SIGNAL } from "./protocol.ts";
 
 export interface HostStatus {
   host: string;
   state: "polling" | "sleeping";
-  /** Turns taken in this run. */
+  /** The number of visits in this run. */
   turns: number;
-  /** What the last activity left behind. */
-  outlook: Outlook | null;
+  /** The wake-up that the last activity asked for. */
+  outlook: NextWakeUp | null;
 }
 
 const wakeSignal = defineSignal<[Lane]>(WAKE_SIGNAL);
 const statusQuery = defineQuery<HostStatus>("status");
 
-/** A host's actor: polls what is in the host's line, one at a time, and ends when nothing is left. */
+/** Works through one host's queue, sleeps out each cooldown, and ends when the queue is empty. */
 export async function hostWorkflow({ host, lane }: HostInput): Promise<{ turns: number }> {
   const status: HostStatus = { host, state: "polling", turns: 0, outlook: null };
   const alarm = new Alarm();
-  let inBacklog: CancellationScope | null = null;
+  let activity: { lane: Lane; scope: CancellationScope } | null = null;
 
   setHandler(statusQuery, () => status);
   setHandler(wakeSignal, (asked) => {
     alarm.ring();
-    if (asked !== "requested") return;
-    lane = asked;
-    inBacklog?.cancel();
+    if (asked === "scheduled" || (asked === "first-fetch" && !patched("first-fetch-lane"))) return;
+    if (lane !== "first-fetch") lane = asked;
+    // An activity that waits in a slower lane is withdrawn, and started again in the new one.
+    if (activity !== null && activity.lane !== lane) activity.scope.cancel();
   });
 
   while (!isHistoryLong()) {
     alarm.reset();
     show(status, "polling");
-    const scope = new CancellationScope();
-    inBacklog = lane === "scheduled" ? scope : null;
-    const run = await unlessCancelled(scope, () => pollsIn(lane).pollHost(host, lane));
-    inBacklog = null;
+    activity = { lane, scope: new CancellationScope() };
+    const run = await unlessCancelled(activity.scope, () => pollsIn(lane).pollHost(host, lane));
+    activity = null;
     if (run === null) continue;
 
     status.turns += run.turns;
     status.outlook = run.outlook;
     if (alarm.rang) continue;
     if (run.outlook === null) {
-      setCurrentDetails("Nothing is left in line.");
+      setCurrentDetails("The queue is empty.");
       return { turns: status.turns };
     }
     lane = run.outlook.lane;
@@ -64,7 +65,7 @@ export async function hostWorkflow({ host, lane }: HostInput): Promise<{ turns: 
   return continueAsNew<typeof hostWorkflow>({ host, lane });
 }
 
-/** Cancelling takes back an activity that no worker has started. One that runs finishes its poll. */
+/** Cancelling withdraws an activity that no worker has started. An activity that is running finishes its visit. */
 function pollsIn(lane: Lane): Pick<Activities, "pollHost"> {
   return proxyActivities<Activities>({
     ...HEARTBEATING,
@@ -79,7 +80,7 @@ function show(status: HostStatus, state: HostStatus["state"]): void {
   const { outlook } = status;
   const lines = [
     `**Now:** ${state === "sleeping" ? outlook?.reason : "polling"}`,
-    outlook && `**In line:** ${outlook.waiting}`,
+    outlook && `**In the queue:** ${outlook.waiting}`,
     outlook?.pausedUntil && `**Paused until:** ${outlook.pausedUntil}`,
     outlook?.learnedDelaySeconds && `**Learned delay:** ${outlook.learnedDelaySeconds} s`,
   ];

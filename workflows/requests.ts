@@ -3,7 +3,10 @@ import type { Activities } from "../activities/index.ts";
 import { BRIEF } from "./activity-options.ts";
 import { type PollRequest, REQUEST_SIGNAL } from "./protocol.ts";
 
-const { wakeRequestedHosts } = proxyActivities<Activities>({ ...BRIEF, summary: "signal the hosts' actors" });
+const { wakeRequestedHosts } = proxyActivities<Activities>({
+  ...BRIEF,
+  summary: "signal the hosts' workflows",
+});
 
 const requestSignal = defineSignal<[PollRequest]>(REQUEST_SIGNAL);
 
@@ -17,7 +20,7 @@ export function createFetchWorkflow(): Promise<{ hosts: number }> {
   return handToHosts("create");
 }
 
-/** Fetches nothing itself, and so cannot bypass a host's limits. */
+/** Signals the workflows of the request's hosts. It fetches nothing itself, so it cannot bypass a host's limits. */
 async function handToHosts(trigger: "refresh" | "create"): Promise<{ hosts: number }> {
   const requests: PollRequest[] = [];
   setHandler(requestSignal, (request) => void requests.push(request));

@@ -1,30 +1,33 @@
 import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
 import { continueAsNew, ParentClosePolicy, proxyActivities, sleep, startChild } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
-import type { DueHost } from "../activities/scheduler.ts";
+import type { HostStart } from "../activities/scheduler.ts";
 import { BRIEF } from "./activity-options.ts";
 import { isHistoryLong } from "./history.ts";
 import { hostWorkflow } from "./host.ts";
 import { hostStartOptions } from "./protocol.ts";
 
 const { findDueWork } = proxyActivities<Activities>({ ...BRIEF, summary: "find the due hosts" });
-const { wakeHosts } = proxyActivities<Activities>({ ...BRIEF, summary: "wake the actors that still run" });
+const { wakeHosts } = proxyActivities<Activities>({
+  ...BRIEF,
+  summary: "wake the host workflows that are running",
+});
 
 /** A tick must not wait for a slow host, nor take its children with it when it ends. */
 const DETACHED = { parentClosePolicy: ParentClosePolicy.ABANDON };
 
-/** One tick: starts an actor for each host that has work and none, and restarts other accepted work. */
+/** One tick: starts a workflow for each host that has work, and the background workflows that the rows call for. */
 export async function schedulerWorkflow(): Promise<{ hosts: number }> {
   let hosts = 0;
   for (let isFirstPage = true; !isHistoryLong(); isFirstPage = false) {
     const page = await findDueWork(isFirstPage);
     const [started] = await Promise.all([
-      Promise.all(page.hosts.map(startActor)),
+      Promise.all(page.hosts.map(startHost)),
       ...page.chores.map(({ type, ...options }) =>
         ifNotRunning(startChild(type, { ...options, ...DETACHED })),
       ),
     ]);
-    // Such an actor may be ending this instant, or asleep on a wait that no longer holds.
+    // A workflow that is already running may be about to end, or asleep on a wait that no longer applies.
     const running = page.hosts.filter((_, index) => !started[index]);
     if (running.length > 0) await wakeHosts(running);
 
@@ -35,7 +38,7 @@ export async function schedulerWorkflow(): Promise<{ hosts: number }> {
   return continueAsNew<typeof schedulerWorkflow>();
 }
 
-function startActor({ host, lane, workflowId }: DueHost): Promise<boolean> {
+function startHost({ host, lane, workflowId }: HostStart): Promise<boolean> {
   return ifNotRunning(
     startChild(hostWorkflow, { ...hostStartOptions({ host, lane }, "schedule"), ...DETACHED, workflowId }),
   );

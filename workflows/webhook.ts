@@ -11,7 +11,7 @@ const { deliverEvents } = proxyActivities<Activities>({
   summary: "deliver the waiting events",
 });
 
-/** An endpoint's actor: being its only sender is what keeps its events in order. */
+/** Sends one endpoint's events in order, sleeps through its backoff, and ends when none is left. */
 export async function webhookWorkflow(webhookId: string): Promise<void> {
   const alarm = new Alarm();
   setHandler(defineSignal(WAKE_SIGNAL), () => alarm.ring());

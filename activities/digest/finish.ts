@@ -1,16 +1,27 @@
-import { recordEvents } from "../../entities/delivery.ts";
-import { type Digest, lockDigest, updateDigest } from "../../entities/digest.ts";
-import { keepClaims, releaseClaims } from "../../entities/digest-articles.ts";
-import { transaction } from "../../entities/transaction.ts";
-import type { Services } from "../services.ts";
-import { nudgeWebhooks } from "../wake.ts";
-import { digestView } from "./view.ts";
+import type { Services } from "../../config/services.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { keepClaims, releaseClaims } from "../../entities/digest/articles.ts";
+import { type Digest, lockDigest, NEW_AUDIO, updateDigest } from "../../entities/digest/entity.ts";
+import { digestView } from "../../entities/digest/view.ts";
+import { loadPodcast } from "../../entities/podcast/entity.ts";
+import { recordEvents } from "../../entities/webhook/delivery.ts";
+import { tryStartAudio, tryWakeWebhooks } from "../../temporal/signals.ts";
 
 export type Outcome =
-  | { status: "completed"; writer: Digest["writer"]; text: string; articleIds: string[] }
-  | { status: "skipped" }
+  | ({ status: "completed"; text: string; html: string; script: string } & Pick<
+      Digest,
+      "writer" | "stories" | "articleIds"
+    >)
+  | { status: "skipped"; writer?: "llm"; error: string }
   | { status: "failed"; writer: Digest["writer"]; error: string }
-  | { status: "pending"; writer: "llm"; error: string };
+  | { status: "pending"; writer: "llm"; error: string | null; choice?: Digest["choice"] };
+
+export interface DigestProgress {
+  /** Null if the digest was deleted with its podcast. */
+  status: Digest["status"] | null;
+  /** How long to wait before the next try of one that is still pending. */
+  retryMs?: number;
+}
 
 /** What an LLM call turned out to cost. */
 export interface Charge {
@@ -20,7 +31,7 @@ export interface Charge {
 
 /**
  * Stores the outcome, its cost, the fate of the articles and the event in one transaction. If the
- * activity has run twice, the first ending stands, and both are charged. Null: the digest is deleted.
+ * activity has run twice, the first outcome stands and both calls are charged. Null if the digest was deleted.
  */
 export async function recordOutcome(
   services: Services,
@@ -29,7 +40,7 @@ export async function recordOutcome(
   charge?: Charge,
 ): Promise<Digest["status"] | null> {
   const { db, settings, log } = services;
-  const { status, webhookIds } = await transaction(db, async (tx) => {
+  const { status, webhookIds, isToBeSpoken } = await transaction(db, async (tx) => {
     const before = await lockDigest(tx, id);
     if (before === null) return { status: null, webhookIds: [] };
     const charges = before.charges.map((cents, call) => (call === charge?.call ? charge.cents : cents));
@@ -38,24 +49,29 @@ export async function recordOutcome(
       return { status: (await updateDigest(tx, id, changes)).status, webhookIds: [] };
     }
 
+    const isToBeSpoken = outcome.status === "completed" && (await loadPodcast(tx, before.podcastId))?.audio;
     const finishedAt = new Date();
     const digest = await updateDigest(tx, id, {
       error: null,
       articleIds: [],
       ...outcome,
       charges,
+      audio: isToBeSpoken ? NEW_AUDIO : null,
       finishedAt,
     });
     await (outcome.status === "completed" ? keepClaims(tx, id) : releaseClaims(tx, id));
     const event = {
       type: `digest.${outcome.status}` as const,
       data: digestView(digest, settings.temporal),
-      about: { podcastId: digest.podcastId },
+      about: { podcastId: digest.podcastId, trial: !digest.consume },
     };
-    return { status: digest.status, webhookIds: await recordEvents(tx, [event], finishedAt) };
+    return { status: digest.status, webhookIds: await recordEvents(tx, [event], finishedAt), isToBeSpoken };
   });
-  if ("error" in outcome) log.warn({ digest: id, status, error: outcome.error }, "could not write a digest");
-  else log.info({ digest: id, status }, "digest finished");
-  await nudgeWebhooks(services, webhookIds);
+  if (outcome.status === "completed" || outcome.status === "skipped")
+    log.info({ digest: id, status }, "digest finished");
+  else if (outcome.error !== null)
+    log.warn({ digest: id, status, error: outcome.error }, "could not write a digest");
+  await tryWakeWebhooks(services, webhookIds);
+  if (isToBeSpoken) await tryStartAudio(services, id);
   return status;
 }

@@ -1,14 +1,14 @@
-import { insertDigest, lockDigest, updateDigest } from "../../entities/digest.ts";
-import { takeUpcoming } from "../../entities/digest-articles.ts";
-import { holdPodcast, loadPodcast } from "../../entities/podcast.ts";
-import { transaction } from "../../entities/transaction.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { takeUpcoming } from "../../entities/digest/articles.ts";
+import { insertDigest, lockDigest, updateDigest } from "../../entities/digest/entity.ts";
+import { holdPodcast, loadPodcast } from "../../entities/podcast/entity.ts";
 import { podcastCutoff } from "../../policy/age.ts";
+import { scheduleIdOf } from "../../temporal/digest-schedules.ts";
 import type { ScheduledDigest } from "../../workflows/protocol.ts";
 import { boundedRun } from "../heartbeat.ts";
 import type { WorkerServices } from "../services.ts";
-import { scheduleIdOf } from "./schedule.ts";
 
-/** False if the rows no longer call for the schedule that fired. */
+/** False if the podcast was deleted, or its timing changed, after the schedule was made. */
 export function openScheduledDigest(
   { db }: WorkerServices,
   id: string,
@@ -22,7 +22,7 @@ export function openScheduledDigest(
   });
 }
 
-/** Gives the digest its articles, unless it has them, and says how many they are. */
+/** Assigns articles to the digest, unless it has some already. Returns their number. */
 export function gatherArticles(services: WorkerServices, id: string): Promise<number> {
   return boundedRun(services, () =>
     transaction(services.db, async (tx) => {

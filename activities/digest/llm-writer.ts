@@ -1,19 +1,24 @@
 import { Context } from "@temporalio/activity";
-import type { LlmSettings } from "../../config/settings.ts";
-import { roundCents } from "../../digests/cost.ts";
+import type { LlmSettings } from "../../config/models.ts";
+import type { LlmAnswer } from "../../digests/answer.ts";
+import { readChoice } from "../../digests/choice.ts";
+import { type Limits, roundCents } from "../../digests/cost.ts";
+import type { LlmStep } from "../../digests/llm-step.ts";
 import type { Material } from "../../digests/material.ts";
-import { linkReply } from "../../digests/reply.ts";
-import { llmRetryMs, MAX_LLM_CALLS } from "../../digests/retry.ts";
-import { type Digest, lockDigest, spentCents, updateDigest } from "../../entities/digest.ts";
-import { despiteOutage } from "../../entities/outage.ts";
-import type { Db } from "../../entities/query.ts";
-import { transaction } from "../../entities/transaction.ts";
+import { MAX_MODEL_CALLS, modelRetryMs } from "../../digests/retry.ts";
+import { retryDuringOutage } from "../../entities/db/outage.ts";
+import type { Db } from "../../entities/db/query.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { type Digest, lockDigest, spentCents, updateDigest } from "../../entities/digest/entity.ts";
 import type { WorkerServices } from "../services.ts";
-import { type Outcome, recordOutcome } from "./finish.ts";
+import { type DigestProgress, type Outcome, recordOutcome } from "./finish.ts";
 import { askLlm } from "./llm-client.ts";
-import type { DigestProgress } from "./write.ts";
+import { outcomeOf } from "./outcome.ts";
 
-const RIVAL_RETRY_MS = 1000;
+const CONFLICT_RETRY_MS = 1000;
+const OVER_CONTEXT =
+  "The podcast's topic and instructions leave no room for a story in app.llm.context-tokens. Shorten them, or raise it.";
+const writer = "llm";
 
 interface Job {
   digest: Digest;
@@ -21,62 +26,106 @@ interface Job {
   capCents: number;
 }
 
-/** Makes one call at most. Its worst cost is stored before it starts, so a crash cannot forget it. */
+type Call = Extract<LlmStep, { kind: "choose" | "write" }>;
+
+/** Makes one call at most: the one that chooses the stories, or the one that writes them. */
 export async function writeWithLlm(
   services: WorkerServices,
   llm: LlmSettings,
-  { digest, material, capCents }: Job,
+  job: Job,
 ): Promise<DigestProgress> {
-  const { db, reader, settings } = services;
-  const { id } = digest;
-  const writer = "llm";
-  const fail = async (error: string): Promise<DigestProgress> => ({
-    status: await recordOutcome(services, id, { status: "failed", writer, error }),
+  const { digest, material, capCents } = job;
+  const end = async (outcome: Outcome): Promise<DigestProgress> => ({
+    status: await recordOutcome(services, digest.id, outcome),
   });
-  if (digest.charges.length >= MAX_LLM_CALLS) return fail(gaveUp(digest.error ?? "No reply was stored."));
+  if (digest.charges.length >= MAX_MODEL_CALLS) return end(gaveUp(digest.error ?? "No reply was stored."));
 
+  const { inputCentsPerMtok, outputCentsPerMtok, contextTokens, reasoningTokens } = llm;
   const spent = spentCents(digest);
   const centsLeft = capCents - spent;
-  const prices = { inputCentsPerMtok: llm.inputCentsPerMtok, outputCentsPerMtok: llm.outputCentsPerMtok };
-  const prompt = await reader.run("writePrompt", { material, prices, centsLeft });
-  if (prompt.mostCents > centsLeft) return fail(overCap(prompt.mostCents, spent, capCents));
-  const call = await reserve(db, digest, prompt.mostCents);
-  if (call === null) return { status: "pending", retryMs: RIVAL_RETRY_MS };
-
-  const { cancellationSignal: signal } = Context.current();
-  const answer = await askLlm(llm, settings.fetch.proxy, prompt, signal);
-  // The reply is paid for and only in memory, so it waits here rather than for the activity's retry.
-  const store = (outcome: Outcome): Promise<Digest["status"] | null> =>
-    despiteOutage(
-      () => recordOutcome(services, id, outcome, { call, cents: answer.cents ?? prompt.mostCents }),
-      () => signal.aborted,
-    );
-
-  if (answer.kind === "text") {
-    const text = linkReply({ reply: answer.text, citations: prompt.citations });
-    const articleIds = material.articles.map((article) => article.id);
-    return { status: await store({ status: "completed", writer, text, articleIds }) };
-  }
-  if (answer.kind === "failed")
-    return { status: await store({ status: "failed", writer, error: answer.reason }) };
-  if (call + 1 === MAX_LLM_CALLS)
-    return { status: await store({ status: "failed", writer, error: gaveUp(answer.reason) }) };
-  const status = await store({ status: "pending", writer, error: answer.reason });
-  return { status, retryMs: llmRetryMs(call + 1, answer.retryAfterSeconds) };
+  const limits: Limits = { inputCentsPerMtok, outputCentsPerMtok, contextTokens, reasoningTokens, centsLeft };
+  const step = await services.threads.run("nextLlmStep", { material, limits, choice: digest.choice });
+  if (step.kind === "skipped") return end(outcomeOf(step, writer, material));
+  if (step.kind === "over-cap") return end(failed(overCap(step.mostCents, spent, capCents)));
+  if (step.kind === "over-context") return end(failed(OVER_CONTEXT));
+  return makeCall(services, llm, job, step);
 }
 
-/** The call's number. Null if another run of the activity has ended the digest or spent more meanwhile. */
+/** The call's worst cost is stored before it starts, so a crash cannot forget it. */
+async function makeCall(
+  services: WorkerServices,
+  llm: LlmSettings,
+  job: Job,
+  step: Call,
+): Promise<DigestProgress> {
+  const call = await reserve(services.db, job.digest, step.prompt.mostCents);
+  if (call === null) return { status: "pending", retryMs: CONFLICT_RETRY_MS };
+
+  const { cancellationSignal: signal } = Context.current();
+  const answer = await askLlm(llm, step.prompt, signal);
+  const outcome = await readAnswer(services, job, step, answer, call + 1);
+  // The reply is paid for and only in memory, so it waits here rather than for the activity's retry.
+  const status = await retryDuringOutage(
+    () =>
+      recordOutcome(services, job.digest.id, outcome, { call, cents: answer.cents ?? step.prompt.mostCents }),
+    () => signal.aborted,
+  );
+  return answer.kind === "retry"
+    ? { status, retryMs: modelRetryMs(call + 1, answer.retryAfterSeconds) }
+    : { status };
+}
+
+async function readAnswer(
+  { threads, log }: WorkerServices,
+  { digest, material }: Job,
+  step: Call,
+  answer: LlmAnswer,
+  callsMade: number,
+): Promise<Outcome> {
+  if (step.kind === "choose") {
+    const storyIds = answer.kind === "text" ? readChoice(answer.text, step.prompt.storyIds) : null;
+    const error = answer.kind === "text" ? "The LLM's reply is no list of story numbers." : answer.reason;
+    if (storyIds === null)
+      log.warn({ digest: digest.id, error }, "the LLM chose no stories, so the ranking does");
+    return { status: "pending", writer, error: null, choice: { storyIds } };
+  }
+  if (answer.kind === "failed") return failed(answer.reason);
+  if (answer.kind === "retry")
+    return callsMade === MAX_MODEL_CALLS
+      ? gaveUp(answer.reason)
+      : { status: "pending", writer, error: answer.reason };
+
+  const { name, language, createdAt, timezone } = material;
+  const masthead = { name, language, createdAt, timezone };
+  const written = await threads.run("writeFromReply", {
+    masthead,
+    reply: answer.text,
+    citations: step.prompt.citations,
+  });
+  return outcomeOf(written, writer, material);
+}
+
+/**
+ * Charges the digest for a call, and returns the call's number. Null if another run of the activity has ended the digest
+ * or made a call meanwhile. Only the first call may choose stories, so the ranking chooses if a crash loses that reply.
+ */
 function reserve(db: Db, seen: Digest, cents: number): Promise<number | null> {
   return transaction(db, async (tx) => {
     const digest = await lockDigest(tx, seen.id);
-    if (digest?.status !== "pending" || spentCents(digest) > spentCents(seen)) return null;
-    await updateDigest(tx, digest.id, { writer: "llm", charges: [...digest.charges, cents] });
+    if (digest?.status !== "pending") return null;
+    if (digest.charges.length > seen.charges.length || spentCents(digest) > spentCents(seen)) return null;
+    const choice = digest.choice ?? { storyIds: null };
+    await updateDigest(tx, digest.id, { writer, choice, charges: [...digest.charges, cents] });
     return digest.charges.length;
   });
 }
 
-function gaveUp(lastReason: string): string {
-  return `Gave up after ${MAX_LLM_CALLS} calls. ${lastReason}`;
+function failed(error: string): Outcome {
+  return { status: "failed", writer, error };
+}
+
+function gaveUp(lastReason: string): Outcome {
+  return failed(`Gave up after ${MAX_MODEL_CALLS} calls. ${lastReason}`);
 }
 
 function overCap(mostCents: number, spent: number, capCents: number): string {

@@ -1,24 +1,21 @@
+import { Context } from "@temporalio/activity";
 import { excerptLength, type Material } from "../../digests/material.ts";
-import { type Digest, findDigest } from "../../entities/digest.ts";
-import { loadExcerpts } from "../../entities/digest-articles.ts";
-import { loadPodcast } from "../../entities/podcast.ts";
+import { isDatabaseOutage } from "../../entities/db/outage.ts";
+import { loadExcerpts } from "../../entities/digest/articles.ts";
+import { findDigest } from "../../entities/digest/entity.ts";
+import { loadToldStories } from "../../entities/digest/told.ts";
+import { loadPodcast } from "../../entities/podcast/entity.ts";
 import { effectivePodcast } from "../../policy/overrides.ts";
+import { ReadingLimitError } from "../../threads/pool.ts";
 import { boundedRun } from "../heartbeat.ts";
-import { ReadingLimitError } from "../reader.ts";
 import type { WorkerServices } from "../services.ts";
-import { recordOutcome } from "./finish.ts";
+import { type DigestProgress, recordOutcome } from "./finish.ts";
 import { writeWithLlm } from "./llm-writer.ts";
+import { outcomeOf } from "./outcome.ts";
 
-export interface DigestProgress {
-  /** Null if the digest was deleted with its podcast. */
-  status: Digest["status"] | null;
-  /** How long to wait before the next try of one that is still pending. */
-  retryMs?: number;
-}
-
-/** One try at writing the digest. On one that has ended it does nothing, so no reply is bought twice. */
+/** One try at writing the digest. Does nothing if the digest has ended, so no LLM reply is paid for twice. */
 export function writeDigest(services: WorkerServices, id: string): Promise<DigestProgress> {
-  const { db, settings, reader } = services;
+  const { db, settings, threads, log, stopping } = services;
   return boundedRun(services, async () => {
     const digest = await findDigest(db, id);
     const podcast = digest && (await loadPodcast(db, digest.podcastId));
@@ -26,21 +23,39 @@ export function writeDigest(services: WorkerServices, id: string): Promise<Diges
     if (digest.status !== "pending") return { status: digest.status };
 
     const articles = await loadExcerpts(db, digest.articleIds, excerptLength(digest.articleIds.length));
-    if (articles.length === 0) return { status: await recordOutcome(services, id, { status: "skipped" }) };
+    if (articles.length === 0)
+      return {
+        status: await recordOutcome(services, id, { status: "skipped", error: "No article is new." }),
+      };
 
-    const { name, topic, language, instructions } = podcast;
+    const { name, topic, language, instructions, timezone } = podcast;
     const { targetWords, maxLlmCostCents } = effectivePodcast(podcast, settings);
-    const material: Material = { name, topic, language, instructions, targetWords, articles };
+    const material: Material = {
+      name,
+      topic,
+      language,
+      instructions,
+      targetWords,
+      createdAt: digest.createdAt,
+      timezone,
+      articles,
+      told: await loadToldStories(db, digest),
+    };
     const writer = settings.llm === null ? "extractive" : "llm";
     try {
       if (settings.llm !== null)
         return await writeWithLlm(services, settings.llm, { digest, material, capCents: maxLlmCostCents });
-      const text = await reader.run("writeExtract", material);
-      const articleIds = articles.map((article) => article.id);
-      return { status: await recordOutcome(services, id, { status: "completed", writer, text, articleIds }) };
+      const result = await threads.run("writeExtract", material);
+      return { status: await recordOutcome(services, id, outcomeOf(result, writer, material)) };
     } catch (error) {
-      if (!(error instanceof ReadingLimitError)) throw error;
-      const reason = `The ${articles.length} articles were too much for one digest: ${error.message}.`;
+      const isInterrupted = stopping.aborted || Context.current().cancellationSignal.aborted;
+      if (isInterrupted || isDatabaseOutage(error)) throw error;
+      // The same articles would fail the same way, so a retry would keep the digest pending for ever.
+      log.error({ digest: id, err: error }, "writing a digest threw");
+      const reason =
+        error instanceof ReadingLimitError
+          ? `The ${articles.length} articles were too much for one digest: ${error.message}.`
+          : "An internal error stopped the digest. The worker's log has the cause.";
       return { status: await recordOutcome(services, id, { status: "failed", writer, error: reason }) };
     }
   });

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file feed.proto.
  */
 export const file_feed: GenFile = /*@__PURE__*/
-  fileDesc("CgpmZWVkLnByb3RvEgdmZWVkLnYxIsgCCgRGZWVkEgwKBHV1aWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGxpbmsYBCABKAkSEwoLZGVzY3JpcHRpb24YBSABKAkSEAoIbGFuZ3VhZ2UYBiABKAkSEQoJaW1hZ2VfdXJsGAcgASgJEhEKCWZlZWRfdHlwZRgIIAEoCRIzCg9sYXN0X2ZldGNoZWRfYXQYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhcKCmxhc3RfZXJyb3IYCiABKAlIAIgBARIuCgpjcmVhdGVkX2F0GAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgp1cGRhdGVkX2F0GAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcEINCgtfbGFzdF9lcnJvciLvAgoESXRlbRIMCgR1dWlkGAEgASgJEhEKCWZlZWRfdXVpZBgCIAEoCRIMCgRndWlkGAMgASgJEgsKA3VybBgEIAEoCRINCgV0aXRsZRgFIAEoCRIOCgZhdXRob3IYBiABKAkSDwoHc3VtbWFyeRgHIAEoCRIUCgxjb250ZW50X2h0bWwYCCABKAkSFAoMY29udGVudF90ZXh0GAkgASgJEhIKCmNhdGVnb3JpZXMYCiADKAkSJgoKZW5jbG9zdXJlcxgLIAMoCzISLmZlZWQudjEuRW5jbG9zdXJlEjAKDHB1Ymxpc2hlZF9hdBgMIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMQoNZmlyc3Rfc2Vlbl9hdBgNIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoKdXBkYXRlZF9hdBgOIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiRgoJRW5jbG9zdXJlEgsKA3VybBgBIAEoCRIMCgR0eXBlGAIgASgJEhMKBmxlbmd0aBgDIAEoA0gAiAEBQgkKB19sZW5ndGgiPgoRQ3JlYXRlRmVlZFJlcXVlc3QSCwoDdXJsGAEgASgJEhIKBXRpdGxlGAIgASgJSACIAQFCCAoGX3RpdGxlIjEKEkNyZWF0ZUZlZWRSZXNwb25zZRIbCgRmZWVkGAEgASgLMg0uZmVlZC52MS5GZWVkIh4KDkdldEZlZWRSZXF1ZXN0EgwKBHV1aWQYASABKAkiLgoPR2V0RmVlZFJlc3BvbnNlEhsKBGZlZWQYASABKAsyDS5mZWVkLnYxLkZlZWQiOQoQTGlzdEZlZWRzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJKChFMaXN0RmVlZHNSZXNwb25zZRIcCgVmZWVkcxgBIAMoCzINLmZlZWQudjEuRmVlZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiPwoRVXBkYXRlRmVlZFJlcXVlc3QSDAoEdXVpZBgBIAEoCRISCgV0aXRsZRgCIAEoCUgAiAEBQggKBl90aXRsZSIxChJVcGRhdGVGZWVkUmVzcG9uc2USGwoEZmVlZBgBIAEoCzINLmZlZWQudjEuRmVlZCIhChFEZWxldGVGZWVkUmVxdWVzdBIMCgR1dWlkGAEgASgJIhQKEkRlbGV0ZUZlZWRSZXNwb25zZSIkChNSZWZyZXNoRmVlZHNSZXF1ZXN0Eg0KBXV1aWRzGAEgAygJIjkKFFJlZnJlc2hGZWVkc1Jlc3BvbnNlEhAKCGFjY2VwdGVkGAEgAygJEg8KB3Vua25vd24YAiADKAkiTAoQTGlzdEl0ZW1zUmVxdWVzdBIRCglmZWVkX3V1aWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiSgoRTGlzdEl0ZW1zUmVzcG9uc2USHAoFaXRlbXMYASADKAsyDS5mZWVkLnYxLkl0ZW0SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMvUDCgtGZWVkU2VydmljZRJFCgpDcmVhdGVGZWVkEhouZmVlZC52MS5DcmVhdGVGZWVkUmVxdWVzdBobLmZlZWQudjEuQ3JlYXRlRmVlZFJlc3BvbnNlEjwKB0dldEZlZWQSFy5mZWVkLnYxLkdldEZlZWRSZXF1ZXN0GhguZmVlZC52MS5HZXRGZWVkUmVzcG9uc2USQgoJTGlzdEZlZWRzEhkuZmVlZC52MS5MaXN0RmVlZHNSZXF1ZXN0GhouZmVlZC52MS5MaXN0RmVlZHNSZXNwb25zZRJFCgpVcGRhdGVGZWVkEhouZmVlZC52MS5VcGRhdGVGZWVkUmVxdWVzdBobLmZlZWQudjEuVXBkYXRlRmVlZFJlc3BvbnNlEkUKCkRlbGV0ZUZlZWQSGi5mZWVkLnYxLkRlbGV0ZUZlZWRSZXF1ZXN0GhsuZmVlZC52MS5EZWxldGVGZWVkUmVzcG9uc2USSwoMUmVmcmVzaEZlZWRzEhwuZmVlZC52MS5SZWZyZXNoRmVlZHNSZXF1ZXN0Gh0uZmVlZC52MS5SZWZyZXNoRmVlZHNSZXNwb25zZRJCCglMaXN0SXRlbXMSGS5mZWVkLnYxLkxpc3RJdGVtc1JlcXVlc3QaGi5mZWVkLnYxLkxpc3RJdGVtc1Jlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp]);
+  fileDesc("CgpmZWVkLnByb3RvEgdmZWVkLnYxIt8CCgRGZWVkEgwKBHV1aWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGxpbmsYBCABKAkSEwoLZGVzY3JpcHRpb24YBSABKAkSEAoIbGFuZ3VhZ2UYBiABKAkSEQoJaW1hZ2VfdXJsGAcgASgJEhEKCWZlZWRfdHlwZRgIIAEoCRIzCg9sYXN0X2ZldGNoZWRfYXQYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhcKCmxhc3RfZXJyb3IYCiABKAlIAIgBARIuCgpjcmVhdGVkX2F0GAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgp1cGRhdGVkX2F0GAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIVCg1wcmV2aW91c191cmxzGA0gAygJQg0KC19sYXN0X2Vycm9yIpgECgRJdGVtEgwKBHV1aWQYASABKAkSEQoJZmVlZF91dWlkGAIgASgJEgwKBGd1aWQYAyABKAkSCwoDdXJsGAQgASgJEg0KBXRpdGxlGAUgASgJEg4KBmF1dGhvchgGIAEoCRIPCgdzdW1tYXJ5GAcgASgJEhQKDGNvbnRlbnRfaHRtbBgIIAEoCRIUCgxjb250ZW50X3RleHQYCSABKAkSEgoKY2F0ZWdvcmllcxgKIAMoCRImCgplbmNsb3N1cmVzGAsgAygLMhIuZmVlZC52MS5FbmNsb3N1cmUSMAoMcHVibGlzaGVkX2F0GAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIxCg1maXJzdF9zZWVuX2F0GA0gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgp1cGRhdGVkX2F0GA4gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIdChBkdXJhdGlvbl9zZWNvbmRzGA8gASgBSACIAQESEQoJaW1hZ2VfdXJsGBAgASgJEigKC3RyYW5zY3JpcHRzGBEgAygLMhMuZmVlZC52MS5UcmFuc2NyaXB0EhQKDHNvdXJjZV9sYWJlbBgSIAEoCRIUCgdjb3B5X29mGBMgASgJSAGIAQFCEwoRX2R1cmF0aW9uX3NlY29uZHNCCgoIX2NvcHlfb2YiOQoKVHJhbnNjcmlwdBILCgN1cmwYASABKAkSDAoEdHlwZRgCIAEoCRIQCghsYW5ndWFnZRgDIAEoCSJGCglFbmNsb3N1cmUSCwoDdXJsGAEgASgJEgwKBHR5cGUYAiABKAkSEwoGbGVuZ3RoGAMgASgDSACIAQFCCQoHX2xlbmd0aCI+ChFDcmVhdGVGZWVkUmVxdWVzdBILCgN1cmwYASABKAkSEgoFdGl0bGUYAiABKAlIAIgBAUIICgZfdGl0bGUiMQoSQ3JlYXRlRmVlZFJlc3BvbnNlEhsKBGZlZWQYASABKAsyDS5mZWVkLnYxLkZlZWQiHgoOR2V0RmVlZFJlcXVlc3QSDAoEdXVpZBgBIAEoCSIuCg9HZXRGZWVkUmVzcG9uc2USGwoEZmVlZBgBIAEoCzINLmZlZWQudjEuRmVlZCI5ChBMaXN0RmVlZHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIkoKEUxpc3RGZWVkc1Jlc3BvbnNlEhwKBWZlZWRzGAEgAygLMg0uZmVlZC52MS5GZWVkEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI/ChFVcGRhdGVGZWVkUmVxdWVzdBIMCgR1dWlkGAEgASgJEhIKBXRpdGxlGAIgASgJSACIAQFCCAoGX3RpdGxlIjEKElVwZGF0ZUZlZWRSZXNwb25zZRIbCgRmZWVkGAEgASgLMg0uZmVlZC52MS5GZWVkIiEKEURlbGV0ZUZlZWRSZXF1ZXN0EgwKBHV1aWQYASABKAkiFAoSRGVsZXRlRmVlZFJlc3BvbnNlIjMKE1JlZnJlc2hGZWVkc1JlcXVlc3QSDQoFdXVpZHMYASADKAkSDQoFZm9yY2UYAiABKAgiOQoUUmVmcmVzaEZlZWRzUmVzcG9uc2USEAoIYWNjZXB0ZWQYASADKAkSDwoHdW5rbm93bhgCIAMoCSKLAQoQTGlzdEl0ZW1zUmVxdWVzdBIRCglmZWVkX3V1aWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSDQoFcXVlcnkYBCABKAkSGwoOaW5jbHVkZV9jb3BpZXMYBSABKAhIAIgBAUIRCg9faW5jbHVkZV9jb3BpZXMiSgoRTGlzdEl0ZW1zUmVzcG9uc2USHAoFaXRlbXMYASADKAsyDS5mZWVkLnYxLkl0ZW0SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMvUDCgtGZWVkU2VydmljZRJFCgpDcmVhdGVGZWVkEhouZmVlZC52MS5DcmVhdGVGZWVkUmVxdWVzdBobLmZlZWQudjEuQ3JlYXRlRmVlZFJlc3BvbnNlEjwKB0dldEZlZWQSFy5mZWVkLnYxLkdldEZlZWRSZXF1ZXN0GhguZmVlZC52MS5HZXRGZWVkUmVzcG9uc2USQgoJTGlzdEZlZWRzEhkuZmVlZC52MS5MaXN0RmVlZHNSZXF1ZXN0GhouZmVlZC52MS5MaXN0RmVlZHNSZXNwb25zZRJFCgpVcGRhdGVGZWVkEhouZmVlZC52MS5VcGRhdGVGZWVkUmVxdWVzdBobLmZlZWQudjEuVXBkYXRlRmVlZFJlc3BvbnNlEkUKCkRlbGV0ZUZlZWQSGi5mZWVkLnYxLkRlbGV0ZUZlZWRSZXF1ZXN0GhsuZmVlZC52MS5EZWxldGVGZWVkUmVzcG9uc2USSwoMUmVmcmVzaEZlZWRzEhwuZmVlZC52MS5SZWZyZXNoRmVlZHNSZXF1ZXN0Gh0uZmVlZC52MS5SZWZyZXNoRmVlZHNSZXNwb25zZRJCCglMaXN0SXRlbXMSGS5mZWVkLnYxLkxpc3RJdGVtc1JlcXVlc3QaGi5mZWVkLnYxLkxpc3RJdGVtc1Jlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp]);
 
 /**
  * @generated from message feed.v1.Feed
@@ -56,7 +56,7 @@ export type Feed = Message<"feed.v1.Feed"> & {
   imageUrl: string;
 
   /**
-   * "rss", "atom" or "json", once it has been read.
+   * "rss", "atom", "json" or "sitemap", once it has been read.
    *
    * @generated from field: string feed_type = 8;
    */
@@ -81,6 +81,13 @@ export type Feed = Message<"feed.v1.Feed"> & {
    * @generated from field: google.protobuf.Timestamp updated_at = 12;
    */
   updatedAt?: Timestamp;
+
+  /**
+   * The URLs that it has moved from, newest first.
+   *
+   * @generated from field: repeated string previous_urls = 13;
+   */
+  previousUrls: string[];
 };
 
 /**
@@ -163,6 +170,35 @@ export type Item = Message<"feed.v1.Item"> & {
    * @generated from field: google.protobuf.Timestamp updated_at = 14;
    */
   updatedAt?: Timestamp;
+
+  /**
+   * @generated from field: optional double duration_seconds = 15;
+   */
+  durationSeconds?: number;
+
+  /**
+   * @generated from field: string image_url = 16;
+   */
+  imageUrl: string;
+
+  /**
+   * @generated from field: repeated feed.v1.Transcript transcripts = 17;
+   */
+  transcripts: Transcript[];
+
+  /**
+   * The feed's title, else its host.
+   *
+   * @generated from field: string source_label = 18;
+   */
+  sourceLabel: string;
+
+  /**
+   * The uuid of the earlier item that this one repeats by address, title or text.
+   *
+   * @generated from field: optional string copy_of = 19;
+   */
+  copyOf?: string;
 };
 
 /**
@@ -171,6 +207,33 @@ export type Item = Message<"feed.v1.Item"> & {
  */
 export const ItemSchema: GenMessage<Item> = /*@__PURE__*/
   messageDesc(file_feed, 1);
+
+/**
+ * @generated from message feed.v1.Transcript
+ */
+export type Transcript = Message<"feed.v1.Transcript"> & {
+  /**
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * @generated from field: string type = 2;
+   */
+  type: string;
+
+  /**
+   * @generated from field: string language = 3;
+   */
+  language: string;
+};
+
+/**
+ * Describes the message feed.v1.Transcript.
+ * Use `create(TranscriptSchema)` to create a new message.
+ */
+export const TranscriptSchema: GenMessage<Transcript> = /*@__PURE__*/
+  messageDesc(file_feed, 2);
 
 /**
  * @generated from message feed.v1.Enclosure
@@ -197,7 +260,7 @@ export type Enclosure = Message<"feed.v1.Enclosure"> & {
  * Use `create(EnclosureSchema)` to create a new message.
  */
 export const EnclosureSchema: GenMessage<Enclosure> = /*@__PURE__*/
-  messageDesc(file_feed, 2);
+  messageDesc(file_feed, 3);
 
 /**
  * @generated from message feed.v1.CreateFeedRequest
@@ -219,7 +282,7 @@ export type CreateFeedRequest = Message<"feed.v1.CreateFeedRequest"> & {
  * Use `create(CreateFeedRequestSchema)` to create a new message.
  */
 export const CreateFeedRequestSchema: GenMessage<CreateFeedRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 3);
+  messageDesc(file_feed, 4);
 
 /**
  * @generated from message feed.v1.CreateFeedResponse
@@ -236,7 +299,7 @@ export type CreateFeedResponse = Message<"feed.v1.CreateFeedResponse"> & {
  * Use `create(CreateFeedResponseSchema)` to create a new message.
  */
 export const CreateFeedResponseSchema: GenMessage<CreateFeedResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 4);
+  messageDesc(file_feed, 5);
 
 /**
  * @generated from message feed.v1.GetFeedRequest
@@ -253,7 +316,7 @@ export type GetFeedRequest = Message<"feed.v1.GetFeedRequest"> & {
  * Use `create(GetFeedRequestSchema)` to create a new message.
  */
 export const GetFeedRequestSchema: GenMessage<GetFeedRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 5);
+  messageDesc(file_feed, 6);
 
 /**
  * @generated from message feed.v1.GetFeedResponse
@@ -270,7 +333,7 @@ export type GetFeedResponse = Message<"feed.v1.GetFeedResponse"> & {
  * Use `create(GetFeedResponseSchema)` to create a new message.
  */
 export const GetFeedResponseSchema: GenMessage<GetFeedResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 6);
+  messageDesc(file_feed, 7);
 
 /**
  * @generated from message feed.v1.ListFeedsRequest
@@ -294,7 +357,7 @@ export type ListFeedsRequest = Message<"feed.v1.ListFeedsRequest"> & {
  * Use `create(ListFeedsRequestSchema)` to create a new message.
  */
 export const ListFeedsRequestSchema: GenMessage<ListFeedsRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 7);
+  messageDesc(file_feed, 8);
 
 /**
  * @generated from message feed.v1.ListFeedsResponse
@@ -318,7 +381,7 @@ export type ListFeedsResponse = Message<"feed.v1.ListFeedsResponse"> & {
  * Use `create(ListFeedsResponseSchema)` to create a new message.
  */
 export const ListFeedsResponseSchema: GenMessage<ListFeedsResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 8);
+  messageDesc(file_feed, 9);
 
 /**
  * @generated from message feed.v1.UpdateFeedRequest
@@ -342,7 +405,7 @@ export type UpdateFeedRequest = Message<"feed.v1.UpdateFeedRequest"> & {
  * Use `create(UpdateFeedRequestSchema)` to create a new message.
  */
 export const UpdateFeedRequestSchema: GenMessage<UpdateFeedRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 9);
+  messageDesc(file_feed, 10);
 
 /**
  * @generated from message feed.v1.UpdateFeedResponse
@@ -359,7 +422,7 @@ export type UpdateFeedResponse = Message<"feed.v1.UpdateFeedResponse"> & {
  * Use `create(UpdateFeedResponseSchema)` to create a new message.
  */
 export const UpdateFeedResponseSchema: GenMessage<UpdateFeedResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 10);
+  messageDesc(file_feed, 11);
 
 /**
  * @generated from message feed.v1.DeleteFeedRequest
@@ -376,7 +439,7 @@ export type DeleteFeedRequest = Message<"feed.v1.DeleteFeedRequest"> & {
  * Use `create(DeleteFeedRequestSchema)` to create a new message.
  */
 export const DeleteFeedRequestSchema: GenMessage<DeleteFeedRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 11);
+  messageDesc(file_feed, 12);
 
 /**
  * @generated from message feed.v1.DeleteFeedResponse
@@ -389,7 +452,7 @@ export type DeleteFeedResponse = Message<"feed.v1.DeleteFeedResponse"> & {
  * Use `create(DeleteFeedResponseSchema)` to create a new message.
  */
 export const DeleteFeedResponseSchema: GenMessage<DeleteFeedResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 12);
+  messageDesc(file_feed, 13);
 
 /**
  * @generated from message feed.v1.RefreshFeedsRequest
@@ -399,6 +462,13 @@ export type RefreshFeedsRequest = Message<"feed.v1.RefreshFeedsRequest"> & {
    * @generated from field: repeated string uuids = 1;
    */
   uuids: string[];
+
+  /**
+   * Fetch and read each feed in full, even if it seems unchanged.
+   *
+   * @generated from field: bool force = 2;
+   */
+  force: boolean;
 };
 
 /**
@@ -406,7 +476,7 @@ export type RefreshFeedsRequest = Message<"feed.v1.RefreshFeedsRequest"> & {
  * Use `create(RefreshFeedsRequestSchema)` to create a new message.
  */
 export const RefreshFeedsRequestSchema: GenMessage<RefreshFeedsRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 13);
+  messageDesc(file_feed, 14);
 
 /**
  * @generated from message feed.v1.RefreshFeedsResponse
@@ -428,7 +498,7 @@ export type RefreshFeedsResponse = Message<"feed.v1.RefreshFeedsResponse"> & {
  * Use `create(RefreshFeedsResponseSchema)` to create a new message.
  */
 export const RefreshFeedsResponseSchema: GenMessage<RefreshFeedsResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 14);
+  messageDesc(file_feed, 15);
 
 /**
  * @generated from message feed.v1.ListItemsRequest
@@ -450,6 +520,20 @@ export type ListItemsRequest = Message<"feed.v1.ListItemsRequest"> & {
    * @generated from field: string page_token = 3;
    */
   pageToken: string;
+
+  /**
+   * A search, in the language of the REST API's q. Any text is valid.
+   *
+   * @generated from field: string query = 4;
+   */
+  query: string;
+
+  /**
+   * False leaves out the items that have copy_of.
+   *
+   * @generated from field: optional bool include_copies = 5;
+   */
+  includeCopies?: boolean;
 };
 
 /**
@@ -457,7 +541,7 @@ export type ListItemsRequest = Message<"feed.v1.ListItemsRequest"> & {
  * Use `create(ListItemsRequestSchema)` to create a new message.
  */
 export const ListItemsRequestSchema: GenMessage<ListItemsRequest> = /*@__PURE__*/
-  messageDesc(file_feed, 15);
+  messageDesc(file_feed, 16);
 
 /**
  * @generated from message feed.v1.ListItemsResponse
@@ -479,7 +563,7 @@ export type ListItemsResponse = Message<"feed.v1.ListItemsResponse"> & {
  * Use `create(ListItemsResponseSchema)` to create a new message.
  */
 export const ListItemsResponseSchema: GenMessage<ListItemsResponse> = /*@__PURE__*/
-  messageDesc(file_feed, 16);
+  messageDesc(file_feed, 17);
 
 /**
  * A feed is a source of type "rss". Its uuid is the source's id in the REST API.
@@ -530,7 +614,7 @@ export const FeedService: GenService<{
     output: typeof DeleteFeedResponseSchema;
   },
   /**
-   * Answers at once. The polls follow in their hosts' turns.
+   * Answers at once. The polls follow within their hosts' limits.
    *
    * @generated from rpc feed.v1.FeedService.RefreshFeeds
    */

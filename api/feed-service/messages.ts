@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Article } from "../../entities/article.ts";
-import type { Source } from "../../entities/source.ts";
+import type { Article } from "../../entities/article/entity.ts";
+import type { Source } from "../../entities/source/entity.ts";
 import { withoutUserInfo } from "../../policy/typed-url.ts";
 import type { FeedSchema, ItemSchema } from "./feed_pb.ts";
 
@@ -10,6 +10,7 @@ export function feedOf(source: Source): MessageInitShape<typeof FeedSchema> {
   return {
     uuid: source.id,
     url: withoutUserInfo(source.url),
+    previousUrls: source.previousUrls,
     title: source.label ?? info?.title ?? "",
     link: info?.link ?? "",
     description: info?.description ?? "",
@@ -27,6 +28,8 @@ export function itemOf(article: Article): MessageInitShape<typeof ItemSchema> {
   return {
     uuid: article.id,
     feedUuid: article.sourceId,
+    sourceLabel: article.sourceLabel,
+    copyOf: article.copyOf ?? undefined,
     guid: article.guid ?? "",
     url: article.url ?? "",
     title: article.title ?? "",
@@ -39,6 +42,13 @@ export function itemOf(article: Article): MessageInitShape<typeof ItemSchema> {
       url,
       type: type ?? "",
       length: length !== null && Number.isSafeInteger(length) ? BigInt(length) : undefined,
+    })),
+    durationSeconds: article.durationSeconds ?? undefined,
+    imageUrl: article.imageUrl ?? "",
+    transcripts: article.transcripts.map(({ url, type, language }) => ({
+      url,
+      type: type ?? "",
+      language: language ?? "",
     })),
     publishedAt: timestamp(article.publishedAt),
     firstSeenAt: timestamp(article.firstSeenAt),

@@ -1,22 +1,35 @@
-import type { ServiceImpl } from "@connectrpc/connect";
+import { createContextKey, type ServiceImpl } from "@connectrpc/connect";
 import { z } from "zod";
-import type { Source } from "../../entities/source.ts";
+import type { Source } from "../../entities/source/entity.ts";
 import type { ApiContext } from "../context.ts";
+import { type Caller, maySee, OPERATOR } from "../http/caller.ts";
 import type { Paging } from "../http/cursors.ts";
+import { notFound } from "../http/problem.ts";
+import { withoutSecrets } from "../http/secrets.ts";
 import { validated } from "../http/validation.ts";
 import { searchArticles } from "../operations/articles.ts";
 import { refreshSources } from "../operations/polls.ts";
-import { createSource, deleteSource, editSource, findSource, listSources } from "../operations/sources.ts";
+import { listSources } from "../operations/source-list.ts";
+import { createSource, deleteSource, editSource, findSource } from "../operations/sources.ts";
 import { DEFAULT_LIMIT, id, MAX_LIMIT, text, typedUrl } from "../schemas/fields.ts";
 import { ids } from "../schemas/source.ts";
 import type { FeedService } from "./feed_pb.ts";
 import { feedOf, itemOf } from "./messages.ts";
+
+/** Set for every call, so the default that Connect demands is never used. */
+export const CALLER = createContextKey<Caller>(OPERATOR);
 
 const title = text(1000).optional();
 
 export function feedMethods(context: ApiContext): ServiceImpl<typeof FeedService> {
   const find = (field: string, uuid: string): Promise<Source> =>
     findSource(context, validated(z.object({ [field]: id }), { [field]: uuid })[field] as string, "rss");
+
+  async function findVisible(caller: Caller, field: string, uuid: string): Promise<Source> {
+    const source = await find(field, uuid);
+    if (!maySee(caller, source.podcastId)) throw notFound("feed", source.id);
+    return source;
+  }
 
   return {
     async createFeed(request) {
@@ -30,13 +43,18 @@ export function feedMethods(context: ApiContext): ServiceImpl<typeof FeedService
       return { feed: feedOf({ ...source, lastError: unfinished ?? null }) };
     },
 
-    async getFeed({ uuid }) {
-      return { feed: feedOf(await find("uuid", uuid)) };
+    async getFeed({ uuid }, { values }) {
+      const caller = values.get(CALLER);
+      const source = await findVisible(caller, "uuid", uuid);
+      return { feed: await withoutSecrets(context.db, caller, feedOf(source)) };
     },
 
-    async listFeeds(request) {
-      const { items, nextCursor } = await listSources(context, { type: "rss" }, pagingOf(request));
-      return { feeds: items.map(feedOf), nextPageToken: nextCursor ?? "" };
+    async listFeeds(request, { values }) {
+      const caller = values.get(CALLER);
+      const filter = { type: "rss", podcastId: caller.podcastId } as const;
+      const { items, nextCursor } = await listSources(context, filter, pagingOf(request));
+      const feeds = await withoutSecrets(context.db, caller, items.map(feedOf));
+      return { feeds, nextPageToken: nextCursor ?? "" };
     },
 
     async updateFeed(request) {
@@ -52,17 +70,28 @@ export function feedMethods(context: ApiContext): ServiceImpl<typeof FeedService
 
     async refreshFeeds(request) {
       const { uuids } = validated(z.object({ uuids: ids }), request);
-      const { accepted, unknown } = await refreshSources(context, { ids: uuids, type: "rss" });
+      const { accepted, unknown } = await refreshSources(context, {
+        ids: uuids,
+        force: request.force,
+        type: "rss",
+      });
       return { accepted, unknown };
     },
 
-    async listItems(request) {
+    async listItems(request, { values }) {
+      const caller = values.get(CALLER);
       const filter =
         request.feedUuid === ""
-          ? { feedsOnly: true }
-          : { sourceId: (await find("feedUuid", request.feedUuid)).id };
-      const { items, nextCursor } = await searchArticles(context, filter, pagingOf(request));
-      return { items: items.map(itemOf), nextPageToken: nextCursor ?? "" };
+          ? { feedsOnly: true, podcastId: caller.podcastId }
+          : { sourceId: (await findVisible(caller, "feedUuid", request.feedUuid)).id };
+      const choice = { q: request.query, includeCopies: request.includeCopies, caller };
+      const { items, nextCursor } = await searchArticles(
+        context,
+        { ...filter, ...choice },
+        pagingOf(request),
+      );
+      const articles = await withoutSecrets(context.db, caller, items);
+      return { items: articles.map(itemOf), nextPageToken: nextCursor ?? "" };
     },
   };
 }

@@ -1,11 +1,21 @@
-import { Code, ConnectError, createConnectRouter, type Interceptor } from "@connectrpc/connect";
-import { createFetchHandler } from "@connectrpc/connect/protocol";
+import {
+  Code,
+  ConnectError,
+  createConnectRouter,
+  createContextValues,
+  type Interceptor,
+} from "@connectrpc/connect";
+import {
+  universalServerRequestFromFetch,
+  universalServerResponseToFetch,
+} from "@connectrpc/connect/protocol";
 import { codeFromString } from "@connectrpc/connect/protocol-connect";
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { ApiContext } from "../context.ts";
+import { callerOf } from "../http/caller.ts";
 import { asProblem, RPC_CODES } from "../http/problem.ts";
 import { FeedService } from "./feed_pb.ts";
-import { feedMethods } from "./methods.ts";
+import { CALLER, feedMethods } from "./methods.ts";
 
 export function feedServiceRoutes(context: ApiContext): OpenAPIHono {
   const withConnectCodes: Interceptor = (next) => (request) =>
@@ -24,8 +34,11 @@ export function feedServiceRoutes(context: ApiContext): OpenAPIHono {
 
   const app = new OpenAPIHono();
   for (const handler of handlers) {
-    const handle = createFetchHandler(handler);
-    app.post(handler.requestPath, (c) => handle(c.req.raw));
+    app.post(handler.requestPath, async (c) => {
+      const contextValues = createContextValues().set(CALLER, callerOf(c));
+      const request = { ...universalServerRequestFromFetch(c.req.raw, {}), contextValues };
+      return universalServerResponseToFetch(await handler(request));
+    });
   }
   return app;
 }

@@ -1,29 +1,35 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { MiddlewareHandler } from "hono";
+import { WEBSUB_CALLBACK } from "./access.ts";
 import { Problem, RPC_PREFIX } from "./problem.ts";
 
 const MB = 1024 * 1024;
 const MAX_JSON_BYTES = MB;
 
 /** Stops reading as soon as the limit is passed, or before, if the length is declared. */
-export async function readBody(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
+export async function* bodyChunks(request: Request, maxBytes: number): AsyncGenerator<Uint8Array> {
   const tooLarge = (): Problem => new Problem(413, `The body is over the limit of ${maxBytes / MB} MB.`);
   if (Number(request.headers.get("Content-Length")) > maxBytes) throw tooLarge();
 
-  const chunks: Uint8Array[] = [];
   const reader = request.body?.getReader();
   for (let size = 0, next = await reader?.read(); next?.value !== undefined; next = await reader?.read()) {
     size += next.value.length;
     if (size > maxBytes) throw tooLarge();
-    chunks.push(next.value);
+    yield next.value;
   }
+}
+
+export async function readBody(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of bodyChunks(request, maxBytes)) chunks.push(chunk);
   return Buffer.concat(chunks);
 }
 
 /** Takes a body as JSON whatever its `Content-Type`, since `curl -d` calls it a form, and none as `{}`. */
 export const jsonBodies: MiddlewareHandler = async (c, next) => {
   const { method, url, signal } = c.req.raw;
-  if ((method !== "POST" && method !== "PATCH") || c.req.path === "/opml") return next();
+  const takesJson = c.req.path !== "/opml" && !WEBSUB_CALLBACK.test(c.req.path);
+  if ((method !== "POST" && method !== "PATCH") || !takesJson) return next();
 
   const bytes = await readBody(c.req.raw, MAX_JSON_BYTES);
   const headers = new Headers(c.req.raw.headers);

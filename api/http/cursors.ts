@@ -1,6 +1,10 @@
 import { createHmac } from "node:crypto";
+import { type Batch, type Budget, MB } from "../../entities/db/batch.ts";
 import { isSameSecret } from "./access.ts";
 import { invalid } from "./problem.ts";
+
+/** A page ends before the item that would take it past this size. Its first item may be of any size. */
+export const MAX_PAGE_BYTES = 32 * MB;
 
 export interface Page<Item> {
   items: Item[];
@@ -29,19 +33,30 @@ export class Cursors {
     return JSON.parse(Buffer.from(payload, "base64url").toString());
   }
 
-  /** Loads one row more than the page holds, to learn whether it is the last. */
-  async page<Row, Place>(
+  /** A page of `limit` rows, or fewer if they would pass `MAX_PAGE_BYTES`. */
+  async pageWithinBytes<Row, Place>(
     list: string,
     { cursor, limit }: Paging,
     placeOf: (row: Row) => Place,
+    load: (after: Place | null, budget: Budget) => Promise<Batch<Row>>,
+  ): Promise<Page<Row>> {
+    const after = cursor === undefined ? null : this.read<Place>(list, cursor);
+    const { rows, more } = await load(after, { rows: limit, bytes: MAX_PAGE_BYTES });
+    const last = more ? rows.at(-1) : undefined;
+    return { items: rows, nextCursor: last === undefined ? null : this.write(list, placeOf(last)) };
+  }
+
+  /** For rows that are always small. Loads one more than the page holds, to learn whether the page is the last. */
+  page<Row, Place>(
+    list: string,
+    paging: Paging,
+    placeOf: (row: Row) => Place,
     load: (after: Place | null, limit: number) => Promise<Row[]>,
   ): Promise<Page<Row>> {
-    const rows = await load(cursor === undefined ? null : this.read<Place>(list, cursor), limit + 1);
-    const last = rows.length > limit ? rows[limit - 1] : undefined;
-    return {
-      items: rows.slice(0, limit),
-      nextCursor: last === undefined ? null : this.write(list, placeOf(last)),
-    };
+    return this.pageWithinBytes(list, paging, placeOf, async (after) => {
+      const rows = await load(after, paging.limit + 1);
+      return { rows: rows.slice(0, paging.limit), more: rows.length > paging.limit };
+    });
   }
 
   private sign(list: string, payload: string): string {

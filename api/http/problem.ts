@@ -3,7 +3,7 @@ import { isGrpcServiceError, ServiceError } from "@temporalio/client";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Log } from "../../config/log.ts";
-import { isDatabaseOutage } from "../../entities/outage.ts";
+import { isDatabaseOutage } from "../../entities/db/outage.ts";
 
 export const RPC_PREFIX = "/feed.v1.FeedService/";
 

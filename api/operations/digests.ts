@@ -1,16 +1,24 @@
 import { v7 as uuid } from "uuid";
-import { nudge } from "../../activities/wake.ts";
-import type { Article, PlacedArticle } from "../../entities/article.ts";
-import { type Digest, insertDigest } from "../../entities/digest.ts";
-import { listUpcoming } from "../../entities/digest-articles.ts";
-import { holdPodcast } from "../../entities/podcast.ts";
-import { transaction } from "../../entities/transaction.ts";
+import type { Article, PlacedArticle } from "../../entities/article/entity.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { listUpcoming } from "../../entities/digest/articles.ts";
+import {
+  type Digest,
+  type DigestPlace,
+  findDigest,
+  insertDigest,
+  listDigests,
+  lockDigest,
+  NEW_AUDIO,
+  updateDigest,
+} from "../../entities/digest/entity.ts";
+import { holdPodcast } from "../../entities/podcast/entity.ts";
 import { podcastCutoff } from "../../policy/age.ts";
-import { digestWorkflowId, TASK_QUEUES } from "../../workflows/protocol.ts";
+import { tryStartAudio, tryStartDigest } from "../../temporal/signals.ts";
 import type { ApiContext } from "../context.ts";
 import { requireTemporal } from "../http/availability.ts";
 import type { Page, Paging } from "../http/cursors.ts";
-import { notFound } from "../http/problem.ts";
+import { notFound, Problem } from "../http/problem.ts";
 import { findPodcast } from "./podcasts.ts";
 
 export async function requestDigest(
@@ -24,15 +32,40 @@ export async function requestDigest(
     if (!(await holdPodcast(tx, podcastId))) throw notFound("podcast", podcastId);
     return insertDigest(tx, { id, podcastId, trigger: "request", consume });
   });
-  await nudge(context, [id], () =>
-    context.temporal.workflow.start("digestWorkflow", {
-      workflowId: digestWorkflowId(id),
-      workflowIdConflictPolicy: "USE_EXISTING",
-      taskQueue: TASK_QUEUES.main,
-      args: [id],
-    }),
-  );
+  await tryStartDigest(context, id);
   return digest;
+}
+
+/** For a digest that has no audio, or whose audio failed. Audio that is pending or done stays as it is. */
+export async function requestAudio(context: ApiContext, id: string): Promise<Digest> {
+  await requireTemporal(context);
+  const found = await findDigest(context.db, id);
+  if (found === null) throw notFound("digest", id);
+  if (found.text === null)
+    throw new Problem(422, `Digest ${id} has no text to speak. It is ${found.status}.`);
+  // Release 0.1.0 stored no script.
+  const script = found.script ?? (await context.threads.run("scriptOf", found.text));
+  const digest = await transaction(context.db, async (tx) => {
+    const locked = await lockDigest(tx, id);
+    if (locked === null) throw notFound("digest", id);
+    const needsAudio = locked.audio === null || locked.audio.status === "failed";
+    return needsAudio ? updateDigest(tx, id, { script, audio: NEW_AUDIO }) : locked;
+  });
+  if (digest.audio?.status === "pending") await tryStartAudio(context, id);
+  return digest;
+}
+
+export function pageOfDigests(
+  { db, cursors }: ApiContext,
+  podcastId: string,
+  paging: Paging,
+): Promise<Page<Digest>> {
+  return cursors.pageWithinBytes(
+    `digests/${podcastId}`,
+    paging,
+    ({ createdAt, id }: Digest): DigestPlace => [createdAt.toISOString(), id],
+    (after, budget) => listDigests(db, podcastId, after, budget),
+  );
 }
 
 export async function upcomingArticles(
@@ -41,11 +74,11 @@ export async function upcomingArticles(
   paging: Paging,
 ): Promise<Page<Article>> {
   const cutoff = podcastCutoff(await findPodcast(db, podcastId), settings.source, new Date());
-  const { items, nextCursor } = await cursors.page(
+  const { items, nextCursor } = await cursors.pageWithinBytes(
     `upcoming/${podcastId}`,
     paging,
     ({ place }: PlacedArticle) => place,
-    (after, limit) => listUpcoming(db, { podcastId, cutoff }, after, limit),
+    (after, budget) => listUpcoming(db, { podcastId, cutoff }, after, budget),
   );
   return { items: items.map(({ article }) => article), nextCursor };
 }

@@ -1,10 +1,10 @@
-import { nudgeHosts, nudgeWebhooks } from "../../activities/wake.ts";
-import { recordEvents } from "../../entities/delivery.ts";
-import { type Host, updateHost } from "../../entities/host.ts";
-import { findHostView, type HostView } from "../../entities/host-view.ts";
-import type { Db } from "../../entities/query.ts";
-import { transaction } from "../../entities/transaction.ts";
+import type { Db } from "../../entities/db/query.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { type Host, updateHost } from "../../entities/host/entity.ts";
+import { findHostView, type HostView } from "../../entities/host/view.ts";
+import { recordEvents } from "../../entities/webhook/delivery.ts";
 import { groupOf } from "../../policy/host-key.ts";
+import { tryWakeHosts, tryWakeWebhooks } from "../../temporal/signals.ts";
 import type { ApiContext } from "../context.ts";
 import { notFound } from "../http/problem.ts";
 
@@ -24,7 +24,7 @@ export async function findHost(context: ApiContext, name: string, db: Db = conte
 export async function editHost(context: ApiContext, name: string, edit: HostEdit): Promise<HostView> {
   const { data, webhookIds } = await transaction(context.db, async (tx) => {
     const pauseReason = edit.pausedUntil && "an operator paused the host";
-    await updateHost(tx, hostOf(context, name), { ...edit, pauseReason, attendedUntil: null });
+    await updateHost(tx, hostOf(context, name), { ...edit, pauseReason, claimedUntil: null });
     const data = await findHost(context, name, tx);
     const events =
       edit.pausedUntil && data.pausedUntil
@@ -32,13 +32,13 @@ export async function editHost(context: ApiContext, name: string, edit: HostEdit
         : [];
     return { data, webhookIds: await recordEvents(tx, events, new Date()) };
   });
-  await Promise.all([wakeAfterEdit(context, [data.host]), nudgeWebhooks(context, webhookIds)]);
+  await Promise.all([wakeAfterEdit(context, [data.host]), tryWakeWebhooks(context, webhookIds)]);
   return data;
 }
 
-/** Cuts short the sleep of actors whose wait an edit may have changed. */
+/** Wakes the workflows of hosts whose wait an edit may have changed. */
 export function wakeAfterEdit(context: ApiContext, hosts: string[]): Promise<void> {
-  return nudgeHosts(
+  return tryWakeHosts(
     context,
     hosts.map((host) => ({ host, lane: "scheduled" })),
     "schedule",

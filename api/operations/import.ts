@@ -1,17 +1,18 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { ReadingLimitError } from "../../activities/reader.ts";
-import { findSourcesByUrl } from "../../entities/source.ts";
-import { insertSources, type SourceDraft } from "../../entities/source-insert.ts";
-import { transaction } from "../../entities/transaction.ts";
+import { type Budget, inBatches, MB } from "../../entities/db/batch.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { findExistingSources, identityKey } from "../../entities/source/duplicates.ts";
+import { insertSources, type SourceDraft } from "../../entities/source/insert.ts";
 import type { InvalidOutline, Outline } from "../../parse/opml/outline.ts";
 import { withoutUserInfo } from "../../policy/typed-url.ts";
+import { ReadingLimitError } from "../../threads/pool.ts";
 import type { ApiContext } from "../context.ts";
 import { Problem } from "../http/problem.ts";
 import { validationProblem } from "../http/validation.ts";
 import { MAX_TAGS, newSourceSchema } from "../schemas/source.ts";
 import { requirePodcast } from "./podcasts.ts";
 
-const BATCH = 1000;
+const BATCH: Budget = { rows: 1000, bytes: 4 * MB };
 
 export interface Import {
   created: { id: string; url: string }[];
@@ -26,9 +27,9 @@ export async function importSources(
   bytes: Uint8Array,
   options: { podcastId?: string; enabled?: boolean },
 ): Promise<Import> {
-  const { db, reader, settings } = context;
+  const { db, threads, settings } = context;
   await requirePodcast(db, options.podcastId);
-  const reading = await reader.run("readOpml", bytes).catch((error) => {
+  const reading = await threads.run("readOpml", bytes).catch((error) => {
     throw error instanceof ReadingLimitError ? new Problem(413, error.message) : error;
   });
   if (reading.kind === "failed") throw new Problem(400, reading.reason);
@@ -43,25 +44,45 @@ export async function importSources(
     })),
     warning: reading.warning,
   };
-  for (let start = 0; start < drafts.length; start += BATCH) {
-    const batch = drafts.slice(start, start + BATCH).map((draft) => ({ ...draft, ...options }));
+  for (const part of inBatches(drafts, BATCH)) {
+    const batch = part.map((draft) => ({ ...draft, ...options }));
+    const find = (among: SourceDraft[]): ReturnType<typeof findExistingSources> =>
+      findExistingSources(
+        db,
+        among.map(({ url }) => url),
+        options.podcastId ?? null,
+      );
+    // The unique index knows only present URLs, so sources that have moved are looked up first.
+    const existing = await find(batch);
     const created = await transaction(db, async (tx) => {
       await requirePodcast(tx, options.podcastId);
-      return insertSources(tx, batch, settings.source);
+      return insertSources(
+        tx,
+        batch.filter((draft) => !existing.has(identityKey(draft))),
+        settings.source,
+      );
     });
-    const isNew = new Set(created.map(({ url }) => url));
-    const others = batch.map(({ url }) => url).filter((url) => !isNew.has(url) || respelled.has(url));
-    result.created.push(...created);
-    result.existing.push(...(await findSourcesByUrl(db, others, options.podcastId ?? null)));
+    result.created.push(...created.map(({ id, url }) => ({ id, url })));
+
+    const isNew = new Set(created.map(identityKey));
+    const others = batch.filter(
+      (draft) => !isNew.has(identityKey(draft)) || respelled.has(identityKey(draft)),
+    );
+    // These were added since the look-up, by this import or by another request.
+    const added = await find(others.filter((draft) => !existing.has(identityKey(draft))));
+    for (const key of others.map(identityKey)) {
+      const source = existing.get(key) ?? added.get(key);
+      if (source) result.existing.push({ id: source.id, url: source.url });
+    }
   }
   return result;
 }
 
 interface Drafts {
-  /** One for each URL, with the tags of all its outlines. */
+  /** One for each URL and set of selectors, with the tags of all its outlines. */
   drafts: SourceDraft[];
   invalid: InvalidOutline[];
-  /** URLs that the file spells in two ways. The second is reported as existing, or it would seem lost. */
+  /** The `identityKey` of each source whose URL the file spells in two ways. The second is reported as existing, or it would seem lost. */
   respelled: Set<string>;
 }
 
@@ -71,20 +92,21 @@ async function draftsOf(outlines: Outline[]): Promise<Drafts> {
   const drafts = new Map<string, SourceDraft>();
   const invalid: InvalidOutline[] = [];
 
-  for (const [index, { url, title, tags, type, selectors }] of outlines.entries()) {
-    if (index % BATCH === 0) await yieldToOthers();
-    const parsed = newSourceSchema.safeParse({ url, label: title, tags, type, ...selectors });
+  for (const [index, { url, title, selectors, ...fields }] of outlines.entries()) {
+    if (index % BATCH.rows === 0) await yieldToOthers();
+    const parsed = newSourceSchema.safeParse({ url, label: title, ...fields, ...selectors });
     if (!parsed.success) {
       invalid.push({ url, reason: validationProblem(parsed.error).message });
       continue;
     }
-    const first = drafts.get(parsed.data.url) ?? parsed.data;
-    if ((spellings.get(first.url) ?? url) !== url) respelled.add(first.url);
-    spellings.set(first.url, url);
+    const key = identityKey(parsed.data);
+    const first = drafts.get(key) ?? parsed.data;
+    if ((spellings.get(key) ?? url) !== url) respelled.add(key);
+    spellings.set(key, url);
     const merged = [...new Set([...(first.tags ?? []), ...(parsed.data.tags ?? [])])];
     if (merged.length > MAX_TAGS)
       invalid.push({ url, reason: `tags: a source can be in ${MAX_TAGS} folders at most` });
-    else drafts.set(first.url, { ...first, label: first.label ?? parsed.data.label, tags: merged });
+    else drafts.set(key, { ...first, label: first.label ?? parsed.data.label, tags: merged });
   }
   return { drafts: [...drafts.values()], invalid, respelled };
 }

@@ -1,7 +1,7 @@
-import { knowsTimeZone, moveSchedule } from "../../activities/digest/schedule.ts";
-import { inTime } from "../../activities/temporal-deadline.ts";
-import { nudge } from "../../activities/wake.ts";
-import type { PodcastTiming } from "../../entities/podcast.ts";
+import type { PodcastTiming } from "../../entities/podcast/entity.ts";
+import { withinDeadline } from "../../temporal/deadline.ts";
+import { knowsTimeZone, moveSchedule } from "../../temporal/digest-schedules.ts";
+import { tryToSignal } from "../../temporal/signals.ts";
 import type { ApiContext } from "../context.ts";
 import { requireTemporal } from "../http/availability.ts";
 import { invalid } from "../http/problem.ts";
@@ -17,7 +17,7 @@ export async function checkTiming(
 ): Promise<void> {
   const { temporal } = context;
   if (cron || timezone) await requireTemporal(context);
-  if (timezone && !(await inTime(temporal, () => knowsTimeZone(temporal, timezone), TRIAL_MS)))
+  if (timezone && !(await withinDeadline(temporal, () => knowsTimeZone(temporal, timezone), TRIAL_MS)))
     throw invalid([{ field: "timezone", message: NOT_A_TIME_ZONE }]);
 }
 
@@ -27,5 +27,5 @@ export function followTiming(
   before: PodcastTiming | null,
   after: PodcastTiming | null,
 ): Promise<void> {
-  return nudge(context, [after], () => moveSchedule(context.temporal, before, after));
+  return tryToSignal(context, [after], () => moveSchedule(context.temporal, before, after));
 }

@@ -1,18 +1,27 @@
 import { LockMode } from "@mikro-orm/core";
 import { v7 as uuid } from "uuid";
-import { holdPodcast, type Podcast, PodcastEntity, replaceFeedToken } from "../../entities/podcast.ts";
-import { type Db, queryOne } from "../../entities/query.ts";
-import { insertRows } from "../../entities/rows.ts";
-import { forgetWhatWasRead, matching } from "../../entities/source.ts";
-import { deleteSources } from "../../entities/source-delete.ts";
-import { sql } from "../../entities/sql.ts";
-import { transaction } from "../../entities/transaction.ts";
+import { type Budget, MB } from "../../entities/db/batch.ts";
+import { type Db, queryOne } from "../../entities/db/query.ts";
+import { insertRows } from "../../entities/db/rows.ts";
+import { sql } from "../../entities/db/sql.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { deleteDigests, findToDelete } from "../../entities/digest/entity.ts";
+import { holdPodcast, type Podcast, PodcastEntity, replaceFeedToken } from "../../entities/podcast/entity.ts";
+import { deleteSources } from "../../entities/source/delete.ts";
+import { forgetWhatWasRead } from "../../entities/source/entity.ts";
+import { matching } from "../../entities/source/filter.ts";
 import type { ApiContext } from "../context.ts";
 import { invalid, notFound } from "../http/problem.ts";
 import { wakeAfterEdit } from "./hosts.ts";
 import { checkTiming, followTiming } from "./podcast-timing.ts";
+import { deleteManySources } from "./source-delete.ts";
 
 type PodcastEdit = Partial<Omit<Podcast, "id" | "feedToken" | "createdAt" | "updatedAt">>;
+
+/** After a change of one of these, a feed that has not changed may still have articles to bring in. */
+const DECIDE_WHAT_IS_STORED = ["maxArticleAgeDays", "filter"] as const;
+
+const DIGESTS_AT_ONCE: Budget = { rows: 1000, bytes: 64 * MB };
 
 export async function findPodcast(db: Db, id: string, lockMode?: LockMode): Promise<Podcast> {
   const podcast = await (db.isInTransaction() ? db : db.fork()).findOne(PodcastEntity, id, { lockMode });
@@ -41,9 +50,8 @@ export async function editPodcast(context: ApiContext, id: string, edit: Podcast
   await checkTiming(context, edit);
   const { before, after } = await transaction(context.db, async (tx) => {
     const podcast = await findPodcast(tx, id, LockMode.PESSIMISTIC_WRITE);
-    if (edit.maxArticleAgeDays !== undefined && edit.maxArticleAgeDays !== podcast.maxArticleAgeDays) {
+    if (DECIDE_WHAT_IS_STORED.some((field) => edit[field] !== undefined && edit[field] !== podcast[field]))
       await forgetWhatWasRead(tx, matching({ podcastId: id }));
-    }
     return { before: { ...podcast }, after: Object.assign(podcast, edit, { updatedAt: new Date() }) };
   });
   await followTiming(context, before, after);
@@ -56,7 +64,21 @@ export async function rotateFeedToken({ db }: ApiContext, id: string): Promise<P
   return podcast;
 }
 
+/**
+ * Deletes its sources and digests in short transactions, so that polls and other requests go on. The last
+ * transaction deletes the podcast, with whatever was added to it meanwhile.
+ */
 export async function deletePodcast(context: ApiContext, id: string): Promise<void> {
+  await findPodcast(context.db, id);
+  await deleteManySources(context, { podcastId: id });
+  for (let more = true; more; ) {
+    const batch = await findToDelete(context.db, sql`podcast_id = ${id}`, DIGESTS_AT_ONCE);
+    await deleteDigests(
+      context.db,
+      batch.rows.map((digest) => digest.id),
+    );
+    more = batch.more;
+  }
   const { podcast, hosts } = await transaction(context.db, async (tx) => {
     const podcast = await findPodcast(tx, id, LockMode.PESSIMISTIC_WRITE);
     const { hosts } = await deleteSources(tx, { podcastId: id });

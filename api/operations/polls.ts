@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
-import { type Poll, pollsServing, waitingPolls } from "../../entities/poll.ts";
-import { requestPolls } from "../../entities/poll-request.ts";
-import { transaction } from "../../entities/transaction.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { requestPolls } from "../../entities/job/poll-request.ts";
+import { type Poll, pollsServing, waitingPolls } from "../../entities/poll/entity.ts";
 import type { SourceType } from "../../policy/source-settings.ts";
 import type { ApiContext } from "../context.ts";
 import { requireTemporal } from "../http/availability.ts";
@@ -24,7 +24,7 @@ export interface Refresh {
 
 export async function refreshSources(
   context: ApiContext,
-  request: { ids: string[]; wait?: boolean; type?: SourceType },
+  request: { ids: string[]; wait?: boolean; force?: boolean; type?: SourceType },
 ): Promise<Refresh> {
   await requireTemporal(context);
   const id = uuid();
@@ -32,7 +32,7 @@ export async function refreshSources(
   const recorded = await transaction(context.db, (tx) =>
     requestPolls(
       tx,
-      { id, trigger: "refresh", sources: { ids, type: request.type } },
+      { id, trigger: "refresh", sources: { ids, type: request.type }, force: request.force },
       context.settings.source,
     ),
   );
@@ -46,8 +46,8 @@ export async function refreshSources(
 }
 
 /**
- * The polls that serve a request made at `since`. A throttled try answers a create at once. It answers
- * a refresh only if the next try would come too late for the reply.
+ * Waits for the polls that serve a request made at `since`. A create is answered as soon as its poll is
+ * throttled. A refresh waits for the next try, if that will come in time for the reply.
  */
 export async function awaitPolls(
   context: ApiContext,
@@ -80,14 +80,15 @@ export async function awaitPolls(
   );
 }
 
-function pending(sourceId: string, trigger: Poll["trigger"], isInLine: boolean): PollResult {
-  const warning = isInLine
-    ? "The host is busy, resting or paused. The poll stays in line and will be carried out."
-    : "The source was deleted before its turn came.";
+function pending(sourceId: string, trigger: Poll["trigger"], isQueued: boolean): PollResult {
+  const warning = isQueued
+    ? "The host is busy, cooling down, in a crawl delay or paused. The poll stays in the queue and will be carried out."
+    : "The source was deleted before it was polled.";
   const nothing = {
     httpStatus: null,
     newArticles: 0,
     updatedArticles: 0,
+    filteredArticles: 0,
     error: null,
     startedAt: null,
     durationMs: null,

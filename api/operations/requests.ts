@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { nudge } from "../../activities/wake.ts";
+import { tryToSignal } from "../../temporal/signals.ts";
 import {
   type PollRequest,
   REQUEST_SIGNAL,
@@ -9,7 +9,7 @@ import {
 } from "../../workflows/protocol.ts";
 import type { ApiContext } from "../context.ts";
 
-export const PATIENCE_MS = 30_000;
+export const MAX_WAIT_MS = 30_000;
 
 const WORKFLOWS = {
   refresh: { type: "refreshWorkflow", trigger: "refresh" },
@@ -26,7 +26,7 @@ export async function signalRequest(
 ): Promise<string> {
   const workflowId = `${kind}/${requestId}`;
   const { type, trigger } = WORKFLOWS[kind];
-  await nudge(context, [{ requestId }], (request: PollRequest) =>
+  await tryToSignal(context, [{ requestId }], (request: PollRequest) =>
     context.temporal.workflow.signalWithStart(type, {
       workflowId,
       taskQueue: TASK_QUEUES.main,
@@ -40,14 +40,14 @@ export async function signalRequest(
   return workflowId;
 }
 
-/** Outcomes are read from the rows: often at first, then less so. Gives up in time, or when we stop. */
+/** Calls `isDone` often at first, then less often. Gives up after 30 s, or when the process is stopping. */
 export async function waitUntil(
   { stopping }: ApiContext,
   isDone: (msLeft: number) => Promise<boolean>,
 ): Promise<void> {
   const startedAt = performance.now();
-  for (let waited = 0; waited < PATIENCE_MS && !stopping.aborted; waited = performance.now() - startedAt) {
+  for (let waited = 0; waited < MAX_WAIT_MS && !stopping.aborted; waited = performance.now() - startedAt) {
     await pause(Math.min(250, 15 + waited / 20));
-    if (await isDone(PATIENCE_MS - waited)) return;
+    if (await isDone(MAX_WAIT_MS - waited)) return;
   }
 }

@@ -1,29 +1,39 @@
 import { randomBytes } from "node:crypto";
 import { v7 as uuid } from "uuid";
-import { nudgeWebhooks } from "../../activities/wake.ts";
-import { query } from "../../entities/query.ts";
-import { assignments, insertRows } from "../../entities/rows.ts";
-import { sql } from "../../entities/sql.ts";
-import { transaction } from "../../entities/transaction.ts";
-import { EVENT_TYPES, type Webhook, WebhookEntity } from "../../entities/webhook.ts";
+import type { z } from "zod";
+import { query } from "../../entities/db/query.ts";
+import { assignments, insertRows } from "../../entities/db/rows.ts";
+import { sql } from "../../entities/db/sql.ts";
+import { transaction } from "../../entities/db/transaction.ts";
+import { forgetRefusals } from "../../entities/webhook/attempt.ts";
+import { type Webhook, WebhookEntity } from "../../entities/webhook/entity.ts";
+import { requeueFailedEvents } from "../../entities/webhook/failed-event.ts";
+import { createHttpClient } from "../../fetch/client.ts";
+import { headersAfterEdit } from "../../policy/source-edit.ts";
+import { tryWakeWebhooks } from "../../temporal/signals.ts";
+import { EVENT_TYPES } from "../../webhooks/event.ts";
+import { quoteAnswer } from "../../webhooks/last-error.ts";
+import { signedRequest } from "../../webhooks/request.ts";
+import { sampleEvent } from "../../webhooks/sample.ts";
 import type { ApiContext } from "../context.ts";
 import { notFound } from "../http/problem.ts";
+import type { WebhookTest, webhookEditSchema } from "../schemas/webhook.ts";
 import { requirePodcast } from "./podcasts.ts";
 
 /** The writes are plain SQL because the ORM would quote the secrets in an error's message. */
 
 type Address = Pick<Webhook, "url" | "authorization">;
-type Options = Partial<Pick<Webhook, "podcastId" | "events" | "includeBackfill">>;
+type Edit = z.output<typeof webhookEditSchema>;
 
-export async function findWebhook({ db }: ApiContext, id: string): Promise<Webhook> {
-  const webhook = await db.fork().findOne(WebhookEntity, id);
+export async function findWebhook({ db }: Pick<ApiContext, "db">, id: string): Promise<Webhook> {
+  const webhook = await db.fork({ keepTransactionContext: true }).findOne(WebhookEntity, id);
   if (webhook === null) throw notFound("webhook", id);
   return webhook as Webhook;
 }
 
 export async function createWebhook(
   context: ApiContext,
-  { url, ...options }: Options & { url: Address },
+  { url, ...options }: Edit & { url: Address },
 ): Promise<Webhook> {
   const now = new Date();
   const secret = `whsec_${randomBytes(32).toString("base64")}`;
@@ -33,6 +43,7 @@ export async function createWebhook(
     includeBackfill: true,
     ...options,
     ...url,
+    headers: headersAfterEdit({ url: url.url, headers: null }, options),
     secret,
     createdAt: now,
     updatedAt: now,
@@ -44,25 +55,78 @@ export async function createWebhook(
   return findWebhook(context, row.id);
 }
 
-/** Any edit ends the endpoint's backoff, so an empty one means "try again now". */
+/** Any edit enables the endpoint and ends its backoff, so an empty one means "try again now". */
 export async function editWebhook(
   context: ApiContext,
   id: string,
-  { url, ...options }: Options & { url?: Address },
+  { url, ...options }: Edit,
 ): Promise<Webhook> {
-  const before = await findWebhook(context, id);
-  // A reply shows the URL without its user and password, and sending that back must not drop them.
-  const address = url?.url === before.url && url.authorization === null ? {} : url;
   await transaction(context.db, async (tx) => {
     await requirePodcast(tx, options.podcastId);
-    const changes = { ...options, ...address, failures: 0, nextAttemptAt: null, updatedAt: new Date() };
-    await query(tx, sql`update webhooks set ${assignments(changes)} where id = ${id}`);
+    // Locked, so that an edit made at the same moment cannot carry the headers to another host.
+    await query(tx, sql`select from webhooks where id = ${id} for no key update`);
+    const before = await findWebhook({ db: tx }, id);
+    // A reply shows the URL without its user and password, and sending that back must not drop them.
+    const address = url?.url === before.url && url.authorization === null ? {} : url;
+    const isNewReceiver =
+      (url?.url ?? before.url) !== before.url || (options.format ?? before.format) !== before.format;
+    const changes = {
+      ...options,
+      ...address,
+      headers: headersAfterEdit(before, { url: url?.url, headers: options.headers }),
+      ...(isNewReceiver && { lastError: null }),
+      failures: 0,
+      nextAttemptAt: null,
+      disabledAt: null,
+      skipRefused: false,
+      updatedAt: new Date(),
+    };
+    await query(
+      tx,
+      sql`update webhooks set ${assignments(changes)}, revision = revision + 1 where id = ${id}`,
+    );
+    await forgetRefusals(tx, id);
   });
-  await nudgeWebhooks(context, [id]);
+  await tryWakeWebhooks(context, [id]);
   return findWebhook(context, id);
 }
 
+/** Sends a sample at once, past the queue and the filter. Whatever the receiver answers, the webhook is left as it was. */
+export async function testWebhook(context: ApiContext, id: string): Promise<WebhookTest> {
+  const webhook = await findWebhook(context, id);
+  const now = new Date();
+  const request = signedRequest(webhook, { id: uuid(), body: sampleEvent(now), podcastName: null }, now);
+  const http = createHttpClient(context.settings.fetch);
+  const result = await http.post(request).finally(() => http.close());
+  if (result.kind === "not-sent") throw new Error("A request without maySend was held back.");
+  return {
+    delivered: result.kind === "delivered",
+    status: result.status,
+    answer: quoteAnswer(result.answer ?? "", webhook),
+    error: result.kind === "failed" ? result.reason : null,
+  };
+}
+
+/** Without `ids`, sends all of the endpoint's failed events again. */
+export async function resendFailedEvents(
+  context: ApiContext,
+  id: string,
+  ids: string[] | undefined,
+): Promise<{ resent: number; unknown: string[] }> {
+  await findWebhook(context, id);
+  const unknown = new Set(ids?.map((eventId) => eventId.toLowerCase()));
+  let resent = 0;
+  for await (const batch of requeueFailedEvents(context.db, id, ids)) {
+    resent += batch.length;
+    for (const eventId of batch) unknown.delete(eventId);
+  }
+  await tryWakeWebhooks(context, [id]);
+  return { resent, unknown: [...unknown] };
+}
+
 export async function deleteWebhook(context: ApiContext, id: string): Promise<void> {
-  if ((await context.db.fork().nativeDelete(WebhookEntity, { id })) === 0) throw notFound("webhook", id);
-  await nudgeWebhooks(context, [id]);
+  // The sender locks the same events in another order, and a transaction is tried again after a deadlock.
+  const deleted = await transaction(context.db, (tx) => tx.nativeDelete(WebhookEntity, { id }));
+  if (deleted === 0) throw notFound("webhook", id);
+  await tryWakeWebhooks(context, [id]);
 }

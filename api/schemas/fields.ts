@@ -1,6 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { readHostName } from "../../policy/host-key.ts";
 import { readTypedUrl } from "../../policy/typed-url.ts";
+import { parseFilter, QueryError } from "../../search/parse.ts";
+import { MAX_QUERY_LENGTH } from "../../search/query.ts";
 
 export const MAX_INT32 = 2 ** 31 - 1;
 
@@ -38,12 +40,29 @@ export const tag = text(1000).min(1);
 export const override = z.int32().nullable();
 export const seconds = z.number().min(0).max(MAX_INT32);
 
+/** A stored filter, which stays text. Each use adds `.nullable()` and says what the filter chooses. */
+export const filterField = z
+  .string()
+  .superRefine((given, context) => {
+    try {
+      parseFilter(given);
+    } catch (error) {
+      if (!(error instanceof QueryError)) throw error;
+      context.addIssue({ code: "custom", message: error.message });
+    }
+  })
+  .pipe(text(MAX_QUERY_LENGTH));
+
 export const flag = z.enum(["true", "false"]).transform((given) => given === "true");
+
+/** The longest name that DNS allows, after a `*.`. A much longer one would not fit in an index. */
+const MAX_HOST_LENGTH = 255;
 
 export const hostName = z.string().transform((given, context) => {
   const host = readHostName(given);
-  if (host === null) context.addIssue({ code: "custom", message: "is not a host name" });
-  return host ?? z.NEVER;
+  if (host !== null && host.length <= MAX_HOST_LENGTH) return host;
+  context.addIssue({ code: "custom", message: "is not a host name" });
+  return z.NEVER;
 });
 
 export const typedUrl = z.string().transform((given, context) => {
@@ -64,5 +83,8 @@ export const paging = {
 export function pageOf<Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{ items: z.ZodArray<Item>; nextCursor: z.ZodNullable<z.ZodString> }> {
-  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+  return z.object({
+    items: z.array(item),
+    nextCursor: z.string().nullable().describe("Null on the last page. A page ends early at about 32 MB."),
+  });
 }

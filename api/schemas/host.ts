@@ -17,6 +17,13 @@ export const hostSchema = z
     pauseReason: z.string().nullable(),
     minDelaySeconds: z.number().nullable(),
     learnedDelaySeconds: z.number().nullable(),
+    crawlDelaySeconds: z
+      .number()
+      .nullable()
+      .describe("What the host's robots.txt asks for between two pages."),
+    nextPageAt: time
+      .nullable()
+      .describe("The crawl delay holds pages and full texts until then, but no feed."),
     workflowUrl: z.string(),
   })
   .openapi("Host");

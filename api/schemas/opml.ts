@@ -1,10 +1,11 @@
 import { z } from "@hono/zod-openapi";
-import { flag, id, tag } from "./fields.ts";
+import { flag, id } from "./fields.ts";
+import { sourceFilterQuerySchema } from "./source-filter.ts";
 
 const found = z.array(z.object({ id: z.uuid(), url: z.string() }));
 
 export const importQuerySchema = z.strictObject({ podcastId: id.optional(), enabled: flag.optional() });
-export const exportQuerySchema = importQuerySchema.extend({ tag: tag.optional() });
+export const exportQuerySchema = sourceFilterQuerySchema;
 
 export const importReplySchema = z
   .object({

@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { OUTCOMES, TRIGGERS } from "../../entities/poll.ts";
+import { OUTCOMES, TRIGGERS } from "../../entities/poll/entity.ts";
 import { time } from "./fields.ts";
 
 export const pollSchema = z
@@ -12,6 +12,7 @@ export const pollSchema = z
     httpStatus: z.int().nullable(),
     newArticles: z.int(),
     updatedArticles: z.int(),
+    filteredArticles: z.int().describe("The items that the feed listed, and that a filter kept out."),
     error: z.string().nullable(),
     warning: z.string().nullable(),
     startedAt: time.nullable(),

@@ -1,4 +1,6 @@
 import { z } from "@hono/zod-openapi";
+import { FAILURE_CAUSES } from "../../policy/failure-cause.ts";
+import { HEALTHS } from "../../policy/health.ts";
 import { time } from "./fields.ts";
 
 export const cleanupSchema = z
@@ -31,13 +33,20 @@ export const statusSchema = z
     version: z.string(),
     sources: z.int(),
     disabled: z.int(),
-    failing: z.int(),
+    failing: z.int().describe("Sources whose last poll failed, disabled or not."),
+    health: z.record(z.enum(HEALTHS), z.int()).describe("Sources by health. Each counts once."),
+    failureCauses: z
+      .partialRecord(z.enum(FAILURE_CAUSES), z.int())
+      .describe("The sources whose last poll failed, by cause, most common first."),
     due: z.int(),
     oldestDueAt: time.nullable(),
     queued: z.int(),
     hosts: z.int(),
     pausedHosts: z.int(),
     webhookBacklog: z.int(),
+    networkDownSince: time
+      .nullable()
+      .describe("Set while no host answers, which is taken for an outage of Pollite's own network."),
     temporalUiUrl: z.string(),
     scheduler: z
       .object({

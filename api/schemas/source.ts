@@ -1,22 +1,14 @@
 import { z } from "@hono/zod-openapi";
-import { TRIGGERS } from "../../entities/poll.ts";
+import { TRIGGERS } from "../../entities/poll/entity.ts";
+import { WEBSUB_STATES } from "../../entities/subscription/view.ts";
 import { headerProblem } from "../../fetch/headers.ts";
 import { selectorProblem } from "../../parse/selector.ts";
+import { ignoreTextProblem } from "../../parse/watch/ignore-text.ts";
 import { DISABLERS, WAIT_REASONS } from "../../policy/due.ts";
+import { FAILURE_CAUSES } from "../../policy/failure-cause.ts";
+import { HEALTHS } from "../../policy/health.ts";
 import { SOURCE_TYPES } from "../../policy/source-settings.ts";
-import {
-  flag,
-  hostName,
-  id,
-  MAX_INT32,
-  override,
-  paging,
-  seconds,
-  tag,
-  text,
-  time,
-  typedUrl,
-} from "./fields.ts";
+import { filterField, id, MAX_INT32, override, seconds, tag, text, time, typedUrl } from "./fields.ts";
 import { pollSchema } from "./poll.ts";
 
 export const MAX_IDS = 10_000;
@@ -29,7 +21,12 @@ const selector = text(1000)
   })
   .nullable();
 
-const headers = z.record(z.string(), z.string().max(8192)).superRefine((given, context) => {
+const ignoreText = z.array(z.string()).superRefine((entries, context) => {
+  const problem = ignoreTextProblem(entries);
+  if (problem !== null) context.addIssue({ code: "custom", message: problem });
+});
+
+export const headersField = z.record(z.string(), z.string().max(8192)).superRefine((given, context) => {
   if (Object.keys(given).length > 50)
     context.addIssue({ code: "custom", message: "has more than 50 headers" });
   for (const [name, value] of Object.entries(given)) {
@@ -38,7 +35,7 @@ const headers = z.record(z.string(), z.string().max(8192)).superRefine((given, c
   }
 });
 
-const options = z.strictObject({
+export const sourceFields = z.strictObject({
   type: z.enum(SOURCE_TYPES),
   podcastId: id.nullable(),
   label: text(1000).nullable(),
@@ -48,7 +45,7 @@ const options = z.strictObject({
   pollDelaySeconds: seconds.nullable(),
   maxFailures: override,
   maxBackoffHours: override,
-  headers: headers
+  headers: headersField
     .nullable()
     .describe("Sent to the source's own host. A reply shows each value as [hidden]."),
   selector,
@@ -57,67 +54,63 @@ const options = z.strictObject({
   titleSelector: selector,
   linkSelector: selector,
   dateSelector: selector,
+  ignoreText: ignoreText
+    .nullable()
+    .describe("Phrases and /patterns/i that do not count as a change of a page."),
+  allowEmpty: z.boolean().describe("The poll does not fail when itemSelector finds no item."),
   fullText: z.boolean(),
+  fullTextSelector: selector.describe("Chooses the full text on an article's page, in place of the guess."),
   ignoreRobots: z.boolean(),
+  filter: filterField
+    .nullable()
+    .describe("A query. Only the articles that match it, and the podcast's filter, are stored."),
 });
 
-function withDistinctTags<Given extends { tags?: string[] | null }>({
+type Lists = "tags" | "ignoreText";
+
+/** Null clears a list, and an entry that is given twice is kept once. */
+export function withDistinctEntries<Given extends Partial<Record<Lists, string[] | null>>>({
   tags,
+  ignoreText,
   ...rest
-}: Given): Omit<Given, "tags"> & { tags?: string[] } {
-  return tags === undefined ? rest : { ...rest, tags: [...new Set(tags)] };
+}: Given): Omit<Given, Lists> & Partial<Record<Lists, string[]>> {
+  return {
+    ...rest,
+    ...(tags !== undefined && { tags: [...new Set(tags)] }),
+    ...(ignoreText !== undefined && { ignoreText: [...new Set(ignoreText)] }),
+  };
 }
 
-export const newSourceSchema = options
+export const newSourceSchema = sourceFields
   .partial()
   .extend({ url: typedUrl, fetchNow: z.boolean().default(true) })
-  .transform(({ url, ...rest }) => ({ ...withDistinctTags(rest), ...url }))
+  .transform(({ url, ...rest }) => ({ ...withDistinctEntries(rest), ...url }))
   .openapi("NewSource");
 
-export const sourceEditSchema = options
+export const sourceEditSchema = sourceFields
   .extend({ url: typedUrl })
   .partial()
-  .transform(({ url, ...rest }) => ({ ...withDistinctTags(rest), ...url }))
+  .transform(({ url, ...rest }) => ({ ...withDistinctEntries(rest), ...url }))
   .openapi("SourceEdit");
 
 export const ids = z.array(id).max(MAX_IDS);
-
-const filter = {
-  podcastId: id.optional(),
-  tag: tag.optional(),
-  host: hostName.optional(),
-  type: z.enum(SOURCE_TYPES).optional(),
-};
-
-export const sourceQuerySchema = z.strictObject({
-  ...filter,
-  url: typedUrl.transform(({ url }) => url).optional(),
-  enabled: flag.optional(),
-  failing: flag.optional(),
-  ...paging,
-});
-
-export const bulkEditSchema = z
-  .strictObject({
-    ids: ids.optional(),
-    filter: z
-      .strictObject({ ...filter, enabled: z.boolean().optional(), failing: z.boolean().optional() })
-      .optional(),
-    set: options.partial().transform(withDistinctTags),
-  })
-  .refine((edit) => (edit.ids === undefined) !== (edit.filter === undefined), {
-    error: "expected either ids or filter",
-  })
-  .openapi("BulkEdit");
 
 export const sourceSchema = z
   .object({
     id: z.uuid(),
     url: z.string(),
-    ...options.shape,
+    ...sourceFields.shape,
     tags: z.array(z.string()),
+    ignoreText: z.array(z.string()),
+    previousUrls: z.array(z.string()).describe("The last ten URLs that it has moved from, newest first."),
     host: z.string(),
     title: z.string().nullable().describe("The feed's or page's own."),
+    health: z
+      .enum(HEALTHS)
+      .describe(
+        "The first that applies of disabled, failing, throttled, new, silent and ok. silent: the feed answers, but its newest item is over 30 days old and over three times its usual gap.",
+      ),
+    lastArticleAt: time.nullable().describe("The date of the feed's newest item, stored or not."),
     lastPolled: time.nullable().describe("The last attempt."),
     lastFetchedAt: time.nullable().describe("The last success."),
     nextPollAt: time.nullable(),
@@ -125,12 +118,24 @@ export const sourceSchema = z
     queued: z
       .object({ trigger: z.enum(TRIGGERS), host: z.string(), notBefore: time.nullable() })
       .nullable()
-      .describe("A poll that was asked for, throttled or redirected, and waits in that host's line."),
+      .describe("A poll that was asked for, throttled or redirected, and waits in that host's queue."),
     consecutiveFailures: z.int(),
     lastFailureType: z.enum(["permanent", "transient"]).nullable(),
+    failureCause: z.enum(FAILURE_CAUSES).nullable().describe("A stable name for the kind of lastError."),
     lastError: z.string().nullable(),
     disabledBy: z.enum(DISABLERS).nullable().describe("gone: the publisher answered 410."),
     disabledReason: z.string().nullable(),
+    websub: z
+      .object({
+        state: z.enum(WEBSUB_STATES),
+        hub: z.string(),
+        topic: z.string(),
+        leaseEndsAt: time.nullable(),
+        lastPushAt: time.nullable(),
+        lastError: z.string().nullable(),
+      })
+      .nullable()
+      .describe("The subscription at the hub that the feed names. It needs PUBLIC_URL."),
     workflowUrl: z.string(),
     effective: z.object({
       pollIntervalMinutes: z.number(),

@@ -27,7 +27,7 @@ export const backlog: Workload = ({ publishers, serverUrl, record }) =>
       await stack.makeDue(due);
       await stack.temporal.schedule.getHandle("scheduler").trigger();
     });
-    const behind = await refreshes("Refresh behind 10,000 due hosts", 3000);
+    const behind = await refreshes("Refresh behind 10,000 due hosts", 1000);
     if ((await stack.api.get("/status")).due === 0)
       throw new Error("The backlog ran out before the last refresh");
     record({ name: "Refresh, added by the backlog", unit: "ms", target: "≤ 2000" }, behind - alone);

@@ -9,7 +9,7 @@ const FIRST = { name: "Big hosts, first read", unit: "feeds/s", charted: true };
 const FIRST_SHARE = {
   name: "Big hosts, first read, over newsboat's",
   unit: "×",
-  target: "≥ 1; embedded ≥ 0.6",
+  target: "≥ 1.2; embedded ≥ 0.8",
 };
 const UNCHANGED = {
   name: "Big hosts, unchanged",

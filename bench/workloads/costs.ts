@@ -4,7 +4,8 @@ import { type Stack, withStack } from "../stack.ts";
 import type { Workload } from "../workload.ts";
 
 const SHAPES = [
-  { name: "1 source a host", hosts: 100, each: 1, pollDelaySeconds: 0 },
+  { name: "1 source a host, in batches", hosts: 600, each: 1, pollDelaySeconds: 0 },
+  { name: "1 source a host", hosts: 50, each: 1, pollDelaySeconds: 0 },
   { name: "20 sources a host", hosts: 5, each: 20, pollDelaySeconds: 0 },
   { name: "10 sources a host with a delay", hosts: 10, each: 10, pollDelaySeconds: 1 },
 ];
@@ -23,7 +24,7 @@ export const costs: Workload = async ({ publishers, serverUrl, record }) => {
         await stack.makeDue(ids);
         const [since, statements] = [new Date(), tap.count()];
         await stack.timePolls(ids.length, () => schedule.trigger());
-        await stack.actorsEnded();
+        await stack.workflowsEnded();
         record(
           { name: `Statements, ${name}, ${kind}`, unit: "a poll" },
           (tap.count() - statements) / ids.length,

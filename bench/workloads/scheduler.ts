@@ -1,6 +1,6 @@
-import { connectDatabase } from "../../entities/database.ts";
-import { countSummoned, summonDueHosts } from "../../entities/due-hosts.ts";
-import { forgetActors } from "../../entities/host.ts";
+import { connectDatabase } from "../../entities/db/database.ts";
+import { clearClaims } from "../../entities/host/claim.ts";
+import { countDispatched, findDueHosts, markDispatched } from "../../entities/host/due.ts";
 import { median } from "../median.ts";
 import { withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
@@ -8,7 +8,7 @@ import { timed, type Workload } from "../workload.ts";
 const DUE = 1000;
 const SAMPLES = 5;
 
-/** The database's part of a tick: finding and summoning 1,000 due hosts, page by page. */
+/** The database's part of a tick: finding and dispatching 1,000 due hosts, page by page. */
 export const scheduler: Workload = ({ serverUrl, record }) =>
   withStack(serverUrl, {}, async (stack) => {
     // These sources have no servers, and with the schedule paused nothing polls them.
@@ -16,10 +16,16 @@ export const scheduler: Workload = ({ serverUrl, record }) =>
     const orm = await connectDatabase({ url: stack.databaseUrl, poolSize: 1, embedded: serverUrl === null });
     const db = orm.em.fork();
     const tick = async (): Promise<void> => {
-      let summoned = 0;
-      do summoned += (await summonDueHosts(db, 100)).length;
-      while ((await countSummoned(db)) < DUE);
-      if (summoned !== DUE) throw new Error(`${summoned} hosts were summoned`);
+      let dispatched = 0;
+      do {
+        const { hosts } = await findDueHosts(db, 100);
+        await markDispatched(
+          db,
+          hosts.map(({ host }) => host),
+        );
+        dispatched += hosts.length;
+      } while ((await countDispatched(db)).scheduled < DUE);
+      if (dispatched !== DUE) throw new Error(`${dispatched} hosts were dispatched`);
     };
 
     const medians: number[] = [];
@@ -39,7 +45,7 @@ export const scheduler: Workload = ({ serverUrl, record }) =>
       const samples: number[] = [];
       while (samples.length < SAMPLES) {
         samples.push(await timed(tick));
-        await forgetActors(db);
+        await clearClaims(db);
       }
       for (const ms of samples)
         record({ name: `Scheduler, 1,000 due of ${to.toLocaleString("en")}`, unit: "ms" }, ms);

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { Article } from "../../client/index.ts";
+import { relative } from "../../explain/time.ts";
 import { connect, PAGE } from "./connection.ts";
-import { findPodcastId, findSource, SOURCE_HELP, shortId } from "./names.ts";
-import { type Output, printList } from "./terminal/output.ts";
-import type { Column } from "./terminal/table.ts";
-import { relative } from "./terminal/time.ts";
+import { findPodcastId, findSource, SOURCE_HELP } from "./names.ts";
+import { note, type Output, printList } from "./terminal/output.ts";
+import type { Cell, Column } from "./terminal/table.ts";
+import type { Tone } from "./terminal/text.ts";
 import { count, timeOrSpan } from "./values.ts";
 
 interface Options extends Output {
@@ -12,19 +13,37 @@ interface Options extends Output {
   since?: string;
   podcast?: string;
   tag?: string;
+  copies: boolean;
   limit: number;
   all?: true;
 }
+
+/** A row of the table: an article, or below it a line that has changed. */
+type Row = Partial<Record<"when" | "source" | "title" | "url", Cell>>;
+
+const COLUMNS: Column<Row>[] = [
+  { title: "WHEN", cell: ({ when = "" }) => when },
+  { title: "SOURCE", cell: ({ source = "" }) => source, least: 14 },
+  { title: "TITLE", cell: ({ title = "" }) => title, least: 36 },
+  { title: "URL", cell: ({ url = "" }) => url, least: 20 },
+];
+
+/** Of those removed, and of those added. `--json` has them all. */
+const MAX_LINES_SHOWN = 10;
 
 export function defineArticles(program: Command): Command {
   return program
     .command("articles")
     .description("list or search articles, newest first")
     .argument("[source]", SOURCE_HELP)
-    .option("-s, --search <words>", 'words, "quoted phrases", -exclusions and OR')
+    .option(
+      "-s, --search <query>",
+      'words, "phrases", prefix*, -word, OR, (groups), title:, author:, category: and url:',
+    )
     .option("--since <time>", "first seen since this time, or within a span such as 2d", timeOrSpan("back"))
     .option("--podcast <podcast>", "only those of this podcast, by id or name")
     .option("--tag <tag>", "only those whose source has this tag")
+    .option("--no-copies", "leave out articles that repeat an earlier one")
     .option("--limit <n>", "show no more than this", count, 20)
     .option("--all", "show all, whatever the limit")
     .action(async (source: string | undefined, options: Options) => {
@@ -36,22 +55,46 @@ export function defineArticles(program: Command): Command {
         tag: options.tag,
         since: options.since,
         q: options.search,
+        includeCopies: options.copies ? undefined : false,
         // One more shows whether the limit left any out.
         limit: Math.min(limit + 1, PAGE),
       });
-      await printList({ noun: "articles", items, columns: columns(new Date()), limit }, options);
+      if (options.json) await printList({ noun: "articles", items, columns: [], limit }, options);
+      else await printArticles(items, limit);
     });
 }
 
-function columns(now: Date): Column<Article>[] {
+async function printArticles(articles: AsyncIterable<Article>, limit: number): Promise<void> {
+  const now = new Date();
+  let seen = 0;
+  async function* rows(): AsyncGenerator<Row> {
+    for await (const article of articles) {
+      if (++seen > limit) return;
+      yield* rowsOf(article, now);
+    }
+  }
+  await printList({ noun: "articles", items: rows(), columns: COLUMNS }, {});
+  if (seen > limit) await note("There are more articles: raise --limit to see them.");
+}
+
+function rowsOf(article: Article, now: Date): Row[] {
+  const { publishedAt, firstSeenAt, sourceLabel, title, contentText, url, change } = article;
   return [
-    { title: "WHEN", cell: ({ publishedAt, firstSeenAt }) => relative(publishedAt ?? firstSeenAt, now) },
-    { title: "SOURCE", cell: ({ sourceId }) => shortId(sourceId) },
     {
-      title: "TITLE",
-      cell: ({ title, contentText }) => title ?? contentText?.slice(0, 80) ?? "-",
-      least: 36,
+      when: relative(publishedAt ?? firstSeenAt, now),
+      source: sourceLabel,
+      title: title ?? contentText?.slice(0, 80) ?? "-",
+      url: url ?? "-",
     },
-    { title: "URL", cell: ({ url }) => url ?? "-", least: 20 },
+    ...changedLines("-", "red", change?.removed),
+    ...changedLines("+", "green", change?.added),
   ];
+}
+
+function changedLines(sign: string, tone: Tone, lines: string[] = []): Row[] {
+  const shown =
+    lines.length > MAX_LINES_SHOWN
+      ? [...lines.slice(0, MAX_LINES_SHOWN), "… and more, which --json shows"]
+      : lines;
+  return shown.map((line) => ({ title: { text: `${sign} ${line}`, tone } }));
 }

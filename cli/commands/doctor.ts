@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { apiUrl, connect } from "./connection.ts";
+import { checkAudio, findVoice } from "./doctor/audio.ts";
 import type { Check } from "./doctor/check.ts";
 import { checkNode, checkSettings } from "./doctor/local.ts";
 import { checkServer } from "./doctor/server.ts";
@@ -20,6 +21,7 @@ export function defineDoctor(program: Command): Command {
         checkNode(process.versions.node),
         await checkSettings(process.env, process.cwd()),
         ...(await checkServer(() => connect(TIMEOUT_MS), apiUrl(), Boolean(process.env.API_KEY?.trim()))),
+        ...(await checkAudio(() => connect(TIMEOUT_MS), await findVoice(process.env, process.cwd()))),
       ]);
       await (json ? printJson(checks) : printFacts(checks.flatMap(factsOf)));
       process.exitCode = checks.some(({ result }) => result === "failed") ? EXIT.failed : EXIT.ok;

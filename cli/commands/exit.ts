@@ -16,8 +16,8 @@ export const EXIT = {
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export const EXIT_HELP = `Exit codes:
-  0 done             3 not found            6 a poll, entry or check failed
-  1 another error    4 Pollite unavailable  7 a poll is still to come
+  0 done             3 not found            6 a poll, digest or check failed
+  1 another error    4 Pollite unavailable  7 a poll or digest is still to come
   2 bad input        5 key refused          8 the source already exists`;
 
 export class CommandError extends Error {
@@ -51,7 +51,10 @@ export function exitFor(error: unknown): { code: ExitCode; message: string | nul
   if (!(error instanceof ProblemError)) return { code: EXIT.error, message };
   return {
     code: CODE_OF_STATUS[error.status] ?? EXIT.error,
-    message: error.status === 401 ? "The server refused the request: set API_KEY to its key." : message,
+    message:
+      error.status === 401
+        ? "The server refused the request: set API_KEY to its key, or to a read-only key that has not been deleted."
+        : message,
   };
 }
 

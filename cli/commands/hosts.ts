@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import type { Host, PolliteClient } from "../../client/index.ts";
+import { number } from "../../explain/numbers.ts";
+import { isAfter, moment, relative, span } from "../../explain/time.ts";
 import { readHostName } from "../../policy/host-key.ts";
 import { connect, PAGE } from "./connection.ts";
 import { CommandError, EXIT } from "./exit.ts";
 import { type Output, printFacts, printJson, printList } from "./terminal/output.ts";
 import type { Cell, Column } from "./terminal/table.ts";
-import { number } from "./terminal/text.ts";
-import { isAfter, moment, relative, span } from "./terminal/time.ts";
 import { count, timeOrSpan } from "./values.ts";
 
 interface Options extends Output {
@@ -59,11 +59,17 @@ async function showHost(client: PolliteClient, typed: string, options: Options):
       "Next request",
       isAfter(nextAllowedAt, now) ? `not before ${moment(nextAllowedAt, now)}` : "allowed now",
     ],
-    ["Least delay", minDelaySeconds !== null && span(minDelaySeconds * 1000)],
+    ["Minimum delay", minDelaySeconds !== null && span(minDelaySeconds * 1000)],
     ["Learned delay", learnedDelaySeconds !== null && span(learnedDelaySeconds * 1000)],
+    ["Crawl delay", crawlDelayWords(host, now)],
     ["Last answer", host.lastHttpStatus !== null && `HTTP ${host.lastHttpStatus}`],
     ["Web UI", host.workflowUrl],
   ]);
+}
+
+function crawlDelayWords({ crawlDelaySeconds, nextPageAt }: Host, now: Date): string | false {
+  const next = isAfter(nextPageAt, now) ? `, the next page not before ${moment(nextPageAt, now)}` : "";
+  return crawlDelaySeconds !== null && `${span(crawlDelaySeconds * 1000)} between pages${next}`;
 }
 
 function columns(now: Date): Column<Host>[] {
@@ -83,5 +89,5 @@ function columns(now: Date): Column<Host>[] {
 
 function stateOf({ pausedUntil, nextAllowedAt }: Host, now: Date): Cell {
   if (pausedUntil !== null) return { text: `paused, ends ${relative(pausedUntil, now)}`, tone: "yellow" };
-  return isAfter(nextAllowedAt, now) ? "resting" : { text: "free", tone: "green" };
+  return isAfter(nextAllowedAt, now) ? "cooling down" : { text: "free", tone: "green" };
 }

@@ -1,16 +1,16 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { type Command, Option } from "commander";
-import type { Import } from "../../client/messages.ts";
+import type { Import } from "../../client/index.ts";
+import { number, plural } from "../../explain/numbers.ts";
 import { BULK_TIMEOUT_MS, connect } from "./connection.ts";
 import { CommandError, EXIT, exitForPolls } from "./exit.ts";
 import { findPodcastId } from "./names.ts";
 import { printPolls } from "./refresh-report.ts";
-import { DEFAULT_PATIENCE_MS, refreshAndWait } from "./refresh-run.ts";
+import { DEFAULT_TIMEOUT_MS, refreshAndWait } from "./refresh-run.ts";
 import { note, type Output, print, printJson, printTable } from "./terminal/output.ts";
 import { withProgress } from "./terminal/progress.ts";
 import type { Column } from "./terminal/table.ts";
-import { number, plural } from "./terminal/text.ts";
 
 interface Options extends Output {
   podcast?: string;
@@ -38,7 +38,7 @@ export function defineImport(program: Command): Command {
       if (!options.json) await printImport(result);
 
       const names = new Map(result.created.map(({ id, url }) => [id, url]));
-      const waiting = { patienceMs: DEFAULT_PATIENCE_MS, among: { podcastId } };
+      const waiting = { timeoutMs: DEFAULT_TIMEOUT_MS, among: { podcastId } };
       const polls = options.fetch && (await refreshAndWait(client, [...names.keys()], waiting));
       if (options.json) await printJson({ ...result, polls });
       else if (polls?.length) await printPolls(polls, names);

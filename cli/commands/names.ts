@@ -1,45 +1,70 @@
-import type { PolliteClient, Source } from "../../client/index.ts";
+import type { Key, Podcast, PolliteClient, Source } from "../../client/index.ts";
 import { readTypedUrl, withoutUserInfo } from "../../policy/typed-url.ts";
 import { PAGE } from "./connection.ts";
 import { CommandError, EXIT } from "./exit.ts";
+import { plain } from "./terminal/text.ts";
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SHORT_ID = /^[\da-f]{8}$/i;
 
 export const SOURCE_HELP = "a source's id, short id or URL";
+export const PODCAST_HELP = "a podcast's id, short id or name";
 
 /** The end of the id, because its start is the time, which sources added together share. */
 export function shortId(id: string): string {
   return id.slice(-8);
 }
 
-export function nameOf({ label, title, url }: Source): string {
-  return label || title || url;
-}
-
-/** Each source once, in the order given. */
-export async function findSources(client: PolliteClient, names: string[]): Promise<Source[]> {
+/** Each source once, in the order given. With `podcastId`, only that podcast's sources are found. */
+export async function findSources(
+  client: PolliteClient,
+  names: string[],
+  podcastId?: string,
+): Promise<Source[]> {
   const byShortId = await withShortIds(client, names);
   const found = new Map<string, Source>();
   for (const name of names) {
-    const matches = byShortId.get(name.toLowerCase()) ?? (await withIdOrUrl(client, name));
+    const candidates = byShortId.get(name.toLowerCase()) ?? (await withIdOrUrl(client, name, podcastId));
+    const matches = candidates.filter((source) => podcastId === undefined || source.podcastId === podcastId);
+    if (matches.length > 1) throw await ambiguity(client, withoutUserInfo(name), matches);
     const source = theOne("source", withoutUserInfo(name), matches);
     found.set(source.id, source);
   }
   return [...found.values()];
 }
 
-export async function findSource(client: PolliteClient, name: string): Promise<Source> {
-  return (await findSources(client, [name]))[0] as Source;
+export async function findSource(client: PolliteClient, name: string, podcastId?: string): Promise<Source> {
+  return (await findSources(client, [name], podcastId))[0] as Source;
 }
 
+export async function findPodcast(client: PolliteClient, name: string): Promise<Podcast> {
+  if (UUID.test(name)) return client.podcasts.get(name);
+  return theOne("podcast", name, await named(client.podcasts.list({ limit: PAGE }), name));
+}
+
+/** For a `--podcast` option, which may be left out. */
 export async function findPodcastId(client: PolliteClient, name?: string): Promise<string | undefined> {
-  if (name === undefined) return undefined;
-  if (UUID.test(name)) return (await client.podcasts.get(name)).id;
-  const matches = [];
-  for await (const podcast of client.podcasts.list({ limit: PAGE }))
-    if (podcast.name.toLowerCase() === name.toLowerCase()) matches.push(podcast);
-  return theOne("podcast", name, matches).id;
+  return name === undefined ? undefined : (await findPodcast(client, name)).id;
+}
+
+export async function findKey(client: PolliteClient, name: string): Promise<Key> {
+  return theOne("key", name, await named(client.keys.list({ limit: PAGE }), name));
+}
+
+/** Whether `text` is the thing's id or its short id. */
+export function hasId({ id }: { id: string }, text: string): boolean {
+  return [id, shortId(id)].includes(text.toLowerCase());
+}
+
+/** Those that have this id, short id or name, in any case. */
+async function named<Thing extends { id: string; name: string }>(
+  things: AsyncIterable<Thing>,
+  name: string,
+): Promise<Thing[]> {
+  const matches: Thing[] = [];
+  for await (const thing of things)
+    if (hasId(thing, name) || thing.name.toLowerCase() === name.toLowerCase()) matches.push(thing);
+  return matches;
 }
 
 /** The API has no index for these, so one pass over all sources serves every name. */
@@ -52,14 +77,31 @@ async function withShortIds(client: PolliteClient, names: string[]): Promise<Map
   return matches;
 }
 
-async function withIdOrUrl(client: PolliteClient, name: string): Promise<Source[]> {
+async function withIdOrUrl(client: PolliteClient, name: string, podcastId?: string): Promise<Source[]> {
   if (UUID.test(name)) return [await client.sources.get(name)];
   const typed = readTypedUrl(name);
-  if (typed.kind === "url") return (await client.sources.list({ url: typed.url }).page()).items;
-  throw new CommandError(EXIT.usage, `"${withoutUserInfo(name)}" is not ${SOURCE_HELP}.`);
+  if (typed.kind === "invalid")
+    throw new CommandError(EXIT.usage, `"${withoutUserInfo(name)}" is not ${SOURCE_HELP}.`);
+  const { items } = await client.sources.list({ url: typed.url, podcastId }).page();
+  // A source that has the URL now comes before one that has moved from it.
+  const present = items.filter(({ url }) => url === typed.url);
+  return present.length > 0 ? present : items;
 }
 
-function theOne<Thing extends { id: string }>(kind: string, name: string, matches: Thing[]): Thing {
+async function ambiguity(client: PolliteClient, name: string, sources: Source[]): Promise<CommandError> {
+  const choices: string[] = [];
+  for (const { id, podcastId } of sources) {
+    const podcast =
+      podcastId === null ? "no podcast" : `podcast ${(await client.podcasts.get(podcastId)).name}`;
+    choices.push(`  ${id}  ${plain(podcast)}`);
+  }
+  return new CommandError(
+    EXIT.usage,
+    `${name} names ${sources.length} sources. Give one's id:\n${choices.join("\n")}`,
+  );
+}
+
+export function theOne<Thing extends { id: string }>(kind: string, name: string, matches: Thing[]): Thing {
   const [first, second] = matches;
   if (first === undefined) throw new CommandError(EXIT.notFound, `There is no ${kind} ${name}.`);
   if (second === undefined) return first;

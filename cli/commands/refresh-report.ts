@@ -1,10 +1,11 @@
 import type { Poll } from "../../client/index.ts";
+import { number, plural } from "../../explain/numbers.ts";
+import { pollDetail } from "../../explain/poll.ts";
 import { isStillToCome } from "./exit.ts";
 import { shortId } from "./names.ts";
-import { OUTCOME_TONES, pollDetail } from "./poll-words.ts";
+import { OUTCOME_TONES } from "./poll-words.ts";
 import { note, printTable } from "./terminal/output.ts";
 import type { Column } from "./terminal/table.ts";
-import { number, plural } from "./terminal/text.ts";
 
 /** Of more polls than this, only those that need a look get a row. */
 const ALL_SHOWN_UP_TO = 20;
@@ -26,6 +27,6 @@ export async function printPolls(polls: Poll[], names: Map<string, string>): Pro
   await note(`Polled ${polled}: ${plural(articles, "new article")}, ${number(failed.length)} failed.`);
   if (waiting[0] !== undefined) {
     const why = `pollite why ${shortId(waiting[0].sourceId)}`;
-    await note(`Still in line, and sure to be polled: ${number(waiting.length)}. See: ${why}`);
+    await note(`Still queued, and sure to be polled: ${number(waiting.length)}. See: ${why}`);
   }
 }

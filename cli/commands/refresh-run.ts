@@ -1,7 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import pLimit from "p-limit";
-import type { Poll, PolliteClient } from "../../client/index.ts";
-import type { SourceQuery } from "../../client/messages.ts";
+import type { Poll, PolliteClient, SourceFilter } from "../../client/index.ts";
 import { nullIfGone, PAGE } from "./connection.ts";
 import { withProgress } from "./terminal/progress.ts";
 
@@ -10,33 +9,38 @@ const IDS_PER_REQUEST = 10_000;
 const FEW = 50;
 const REQUESTS_AT_ONCE = 6;
 
-export const DEFAULT_PATIENCE_MS = 60_000;
+export const DEFAULT_TIMEOUT_MS = 60_000;
 
-export interface Waiting {
+export interface RefreshOptions {
+  force?: boolean;
   /** How long to go on while no poll ends. Zero does not wait at all. */
-  patienceMs: number;
-  /** A list that holds the sources. */
-  among: SourceQuery;
+  timeoutMs: number;
+  /** A filter that matches the sources. One that its poll takes out of the filter is asked for singly. */
+  among: SourceFilter;
 }
 
 /**
  * Gives a poll for each source that still exists. The API's own `wait` ends after 30 s and shows no
- * progress, while a large refresh can take hours, so this watches the sources leave their hosts' lines.
+ * progress, while a large refresh can take hours, so this watches the sources leave their hosts' queues.
  */
-export function refreshAndWait(client: PolliteClient, ids: string[], waiting: Waiting): Promise<Poll[]> {
+export function refreshAndWait(
+  client: PolliteClient,
+  ids: string[],
+  { force, timeoutMs, among }: RefreshOptions,
+): Promise<Poll[]> {
   return withProgress("Polling", async (progress) => {
     const open = new Set<string>();
     for (let start = 0; start < ids.length; start += IDS_PER_REQUEST) {
-      const { accepted } = await client.sources.refresh(ids.slice(start, start + IDS_PER_REQUEST));
+      const { accepted } = await client.sources.refresh(ids.slice(start, start + IDS_PER_REQUEST), { force });
       for (const id of accepted) open.add(id);
     }
     progress.total = open.size;
     const polls = new Map([...open].map((id) => [id, pending(id)]));
     const limit = pLimit(REQUESTS_AT_ONCE);
 
-    for (let lastEndAt = Date.now(); waiting.patienceMs > 0; ) {
+    for (let lastEndAt = Date.now(); timeoutMs > 0; ) {
       const startedAt = Date.now();
-      const listed = open.size > FEW ? await queuedAmong(client, waiting.among) : new Map<string, boolean>();
+      const listed = open.size > FEW ? await queuedAmong(client, among) : new Map<string, boolean>();
       const listingMs = Date.now() - startedAt;
       await limit.map(open, async (id) => {
         if (listed.get(id) ?? (await isQueued(client, id))) return;
@@ -47,7 +51,7 @@ export function refreshAndWait(client: PolliteClient, ids: string[], waiting: Wa
         progress.done += 1;
         lastEndAt = Date.now();
       });
-      if (open.size === 0 || Date.now() - lastEndAt >= waiting.patienceMs) break;
+      if (open.size === 0 || Date.now() - lastEndAt >= timeoutMs) break;
       // Watching must not take the server's time from the polls.
       await pause(150 + 3 * listingMs + 20 * Math.min(open.size, FEW));
     }
@@ -55,7 +59,7 @@ export function refreshAndWait(client: PolliteClient, ids: string[], waiting: Wa
   });
 }
 
-async function queuedAmong(client: PolliteClient, query: SourceQuery): Promise<Map<string, boolean>> {
+async function queuedAmong(client: PolliteClient, query: SourceFilter): Promise<Map<string, boolean>> {
   const queued = new Map<string, boolean>();
   for await (const source of client.sources.list({ ...query, limit: PAGE }))
     queued.set(source.id, source.queued !== null);
@@ -78,6 +82,7 @@ function pending(sourceId: string): Poll {
     httpStatus: null,
     newArticles: 0,
     updatedArticles: 0,
+    filteredArticles: 0,
     error: null,
     warning: null,
     startedAt: null,

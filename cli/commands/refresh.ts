@@ -1,19 +1,19 @@
 import type { Command } from "commander";
-import type { PolliteClient } from "../../client/index.ts";
-import type { SourceQuery } from "../../client/messages.ts";
+import type { PolliteClient, SourceFilter } from "../../client/index.ts";
+import { plural } from "../../explain/numbers.ts";
+import { nameOf } from "../../explain/source-name.ts";
 import { connect } from "./connection.ts";
-import { CommandError, EXIT, exitForPolls } from "./exit.ts";
-import { findSources, nameOf, SOURCE_HELP } from "./names.ts";
+import { EXIT, exitForPolls } from "./exit.ts";
+import { SOURCE_HELP } from "./names.ts";
 import { printPolls } from "./refresh-report.ts";
-import { DEFAULT_PATIENCE_MS, refreshAndWait } from "./refresh-run.ts";
-import { addSourceFilter, narrows, queryFor, type SourceFilter } from "./source-filter.ts";
+import { DEFAULT_TIMEOUT_MS, refreshAndWait } from "./refresh-run.ts";
+import { addSourceFilter } from "./source-filter.ts";
+import { readEach, type SelectionOptions, select } from "./source-selection.ts";
 import { note, type Output, printJson } from "./terminal/output.ts";
-import { withProgress } from "./terminal/progress.ts";
-import { plural } from "./terminal/text.ts";
 import { spanIn } from "./values.ts";
 
-interface Options extends SourceFilter, Output {
-  all?: true;
+interface Options extends SelectionOptions, Output {
+  force?: true;
   wait: boolean;
   timeout?: number;
 }
@@ -25,13 +25,18 @@ export function defineRefresh(program: Command): Command {
     .argument("[source...]", SOURCE_HELP)
     .option("--all", "every enabled source");
   return addSourceFilter(command)
+    .option("--force", "fetch and read in full, even what seems unchanged")
     .option("--no-wait", "return once the polls are accepted")
     .option("--timeout <span>", "stop waiting when no poll has ended for this long (default: 60s)", spanIn(1))
     .action(async (given: string[], options: Options) => {
       const client = connect();
       const { names, among } = await choose(client, given, options);
-      const patienceMs = options.wait ? (options.timeout ?? DEFAULT_PATIENCE_MS) : 0;
-      const polls = await refreshAndWait(client, [...names.keys()], { patienceMs, among });
+      const timeoutMs = options.wait ? (options.timeout ?? DEFAULT_TIMEOUT_MS) : 0;
+      const polls = await refreshAndWait(client, [...names.keys()], {
+        timeoutMs,
+        among,
+        force: options.force,
+      });
 
       if (options.json) await printJson(polls);
       else if (names.size === 0) await note("No source matches.");
@@ -45,23 +50,11 @@ async function choose(
   client: PolliteClient,
   given: string[],
   options: Options,
-): Promise<{ names: Map<string, string>; among: SourceQuery }> {
-  const isFiltered = options.all === true || narrows(options);
-  if (isFiltered === given.length > 0)
-    throw new CommandError(
-      EXIT.usage,
-      "Either name the sources to refresh, or choose them with --all or a filter.",
-    );
-  if (!isFiltered) {
-    const sources = await findSources(client, given);
-    return { names: new Map(sources.map((source) => [source.id, nameOf(source)])), among: {} };
-  }
-
-  const among = { ...(await queryFor(client, options)), enabled: !options.disabled };
-  const names = new Map<string, string>();
-  await withProgress("Reading sources", async (progress) => {
-    for await (const source of client.sources.list(among))
-      progress.done = names.set(source.id, nameOf(source)).size;
-  });
-  return { names, among };
+): Promise<{ names: Map<string, string>; among: SourceFilter }> {
+  const usage = "Either name the sources to refresh, or choose them with --all or a filter.";
+  const selection = await select(client, given, options, usage);
+  // A filter skips disabled sources unless it asks for them.
+  if (selection.filter && !options.health?.includes("disabled")) selection.filter.enabled ??= true;
+  const names = await readEach(client, selection, (source) => [source.id, nameOf(source)] as const);
+  return { names: new Map(names), among: selection.filter ?? {} };
 }

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { Status } from "../../client/index.ts";
+import { number, plural } from "../../explain/numbers.ts";
+import { schedulerFault } from "../../explain/scheduler-fault.ts";
+import { relative, span } from "../../explain/time.ts";
 import { apiUrl, connect } from "./connection.ts";
 import { EXIT } from "./exit.ts";
-import { schedulerFault } from "./scheduler-fault.ts";
 import { type Output, printFacts, printJson } from "./terminal/output.ts";
-import { number, plural } from "./terminal/text.ts";
-import { relative, span } from "./terminal/time.ts";
 
 export function defineStatus(program: Command): Command {
   return program
@@ -18,10 +18,11 @@ export function defineStatus(program: Command): Command {
       process.exitCode = fault === null ? EXIT.ok : EXIT.failed;
       if (json) return printJson(status);
 
-      const { sources, failing, disabled, hosts, pausedHosts, scheduler } = status;
+      const { sources, health, failureCauses, hosts, pausedHosts, scheduler } = status;
       await printFacts([
         ["Pollite", `${status.version} at ${apiUrl()}`],
-        ["Sources", `${number(sources)}: ${number(failing)} failing, ${number(disabled)} disabled`],
+        ["Sources", sources === 0 ? "0" : `${number(sources)}: ${countWords(health)}`],
+        ["Failures", countWords(failureCauses)],
         ["Hosts", `${number(hosts)}: ${number(pausedHosts)} paused`],
         ["Backlog", backlogWords(status, now)],
         ["Webhooks", `${plural(status.webhookBacklog, "event")} waiting`],
@@ -31,6 +32,13 @@ export function defineStatus(program: Command): Command {
         ["Web UI", status.temporalUiUrl],
       ]);
     });
+}
+
+/** Such as "480 ok, 12 silent", without the zeros. */
+function countWords(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([name, count]) => (count > 0 ? `${number(count)} ${name}` : []))
+    .join(", ");
 }
 
 export function backlogWords({ due, oldestDueAt, queued }: Status, now: Date): string {

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { readDurationMs } from "../../policy/duration.ts";
+import { readDurationMs } from "../../config/duration.ts";
 import { addMs } from "../../policy/time.ts";
 import { CommandError, EXIT } from "./exit.ts";
 
@@ -36,6 +36,23 @@ export function timeOrSpan(direction: "back" | "ahead"): (text: string) => strin
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+/** Reads one or more of the names, separated by commas. The option may be repeated too. */
+export function someOf<Name extends string>(
+  names: readonly Name[],
+): (text: string, earlier?: Name[]) => Name[] {
+  return (text, earlier = []) => {
+    const given = text.split(",").map((name) => name.trim() as Name);
+    if (given.every((name) => names.includes(name))) return [...earlier, ...given];
+    throw new InvalidArgumentError(`Expected one or more of ${names.join(", ")}.`);
+  };
+}
+
+/** A shell variable that is unset must not become a filter that matches everything. */
+export function notBlank(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("Expected some text.");
+  return text;
 }
 
 /** Not commander's error, which would repeat the secret. */

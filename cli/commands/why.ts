@@ -1,24 +1,32 @@
 import type { Command } from "commander";
+import { ProblemError } from "../../client/index.ts";
+import { healthWords } from "../../explain/health.ts";
+import { pollSummary } from "../../explain/poll.ts";
+import { relative } from "../../explain/time.ts";
+import { webSubWords } from "../../explain/websub.ts";
+import { type Explanation, explain, nextPollWords, type Situation } from "../../explain/why.ts";
 import { connect, nullIfGone } from "./connection.ts";
-import { findSource, SOURCE_HELP } from "./names.ts";
-import { OUTCOME_TONES, pollSummary } from "./poll-words.ts";
+import { findPodcastId, findSource, SOURCE_HELP } from "./names.ts";
+import { OUTCOME_TONES } from "./poll-words.ts";
 import type { Fact } from "./terminal/facts.ts";
 import { type Output, printFacts, printJson } from "./terminal/output.ts";
-import { isAfter, moment, relative } from "./terminal/time.ts";
-import { type Explanation, explain, type Situation } from "./why/explain.ts";
 
 export function defineWhy(program: Command): Command {
   return program
     .command("why")
     .description("say why a source is or is not polled, and when it will be")
     .argument("<source>", SOURCE_HELP)
-    .action(async (name: string, { json }: Output) => {
+    .option("--podcast <podcast>", "of this podcast, by id or name, where several have the URL")
+    .action(async (name: string, { json, podcast }: Output & { podcast?: string }) => {
       const client = connect();
-      const source = await findSource(client, name);
+      const source = await findSource(client, name, await findPodcastId(client, podcast));
       const [host, polls, status] = await Promise.all([
-        client.hosts.get(source.queued?.host ?? source.host).catch(nullIfGone),
+        client.hosts
+          .get(source.queued?.host ?? source.host)
+          .catch(nullIfForbidden)
+          .catch(nullIfGone),
         client.sources.polls(source.id, { limit: 1 }).page(),
-        client.service.status(),
+        client.service.status().catch(nullIfForbidden),
       ]);
       const lastPoll = polls.items[0] ?? null;
       const situation = { source, host, lastPoll, status, now: new Date() };
@@ -29,11 +37,19 @@ export function defineWhy(program: Command): Command {
     });
 }
 
+/** A podcast's key may read neither hosts nor the status. */
+function nullIfForbidden(error: unknown): null {
+  if (error instanceof ProblemError && error.status === 403) return null;
+  throw error;
+}
+
 function factsOf(explanation: Explanation, situation: Situation): Fact[] {
   const { source, lastPoll, now } = situation;
   return [
     ["Source", source.label || source.title],
     ["URL", source.url],
+    ...source.previousUrls.map((url, index): Fact => [index === 0 ? "Moved from" : "", url]),
+    ["Health", healthWords(source, now)],
     ["State", explanation.state, "bold"],
     ["Why", explanation.reason],
     ...explanation.also.map((reason, index): Fact => [index === 0 ? "Also" : "", reason]),
@@ -45,15 +61,7 @@ function factsOf(explanation: Explanation, situation: Situation): Fact[] {
           OUTCOME_TONES[lastPoll.outcome],
         ]
       : ["Last poll", "none yet"],
+    ["WebSub", webSubWords(source, now)],
     ["To do", explanation.advice],
   ];
-}
-
-function nextPollWords({ state, nextPollAt }: Explanation, { source, now }: Situation): string {
-  if (isAfter(nextPollAt, now))
-    return `${state.startsWith("host-") ? "from " : ""}${moment(nextPollAt, now)}`;
-  if (nextPollAt !== null) return "as soon as its turn comes";
-  if (state === "startup-jitter") return "within one interval";
-  const isOff = !source.enabled && source.nextPollAt === null && source.queued === null;
-  return isOff ? "never, unless it is enabled or refreshed" : "once that is put right";
 }

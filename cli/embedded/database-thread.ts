@@ -5,17 +5,27 @@ import { startUpkeep } from "./database-upkeep.ts";
 import { openPglite } from "./pglite.ts";
 import { SharedSession } from "./shared-session.ts";
 
+export type ThreadInput = { folder: string; port: number };
+export type ThreadReport = { kind: "listening"; port: number } | { kind: "crashed"; cause: string };
+
 const parent = parentPort as MessagePort;
-const db = await openPglite(workerData as string);
+const report = (message: ThreadReport): void => parent.postMessage(message);
+const { folder, port } = workerData as ThreadInput;
+
+// In a thread, process.exit() ends only that thread.
+const db = await openPglite(folder, (cause) => {
+  report({ kind: "crashed", cause });
+  process.exit(1);
+});
 const session = new SharedSession(db);
-const server = await serveSession(session);
+const server = await serveSession(session, port);
 startUpkeep(db, session);
-parent.postMessage(server.port);
+report({ kind: "listening", port: server.port });
 
 await once(parent, "message");
 server.close();
 await session.alone(async () => {
   await db.close();
-  // Ends this thread only, and before any upkeep that is waiting meets a closed database.
+  // At once, before any upkeep that is waiting meets a closed database.
   process.exit(0);
 });

@@ -2,8 +2,8 @@ import type { PGlite } from "@electric-sql/pglite";
 import type { SharedSession } from "./shared-session.ts";
 
 const PERIOD_MS = 2000;
-/** Upkeep blocks every client, so it rests this many times as long as it ran. */
-const REST_FACTOR = 10;
+/** Upkeep blocks every client, so it pauses this many times as long as it ran. */
+const PAUSE_FACTOR = 10;
 
 /** Thresholds much like autovacuum's. The checkpoint bounds the log that a start after a crash replays. */
 const NEXT_COMMANDS = `
@@ -36,7 +36,7 @@ export function startUpkeep(db: PGlite, session: SharedSession): void {
       });
       await new Promise(setImmediate);
     }
-    setTimeout(round, Math.max(PERIOD_MS, busyMs * REST_FACTOR));
+    setTimeout(round, Math.max(PERIOD_MS, busyMs * PAUSE_FACTOR));
   }
 
   setTimeout(round, PERIOD_MS);

@@ -22,13 +22,13 @@ export function findOnPath(name: string, env: NodeJS.ProcessEnv): string | null 
   return folders.map((folder) => resolve(folder, executableName(name))).find(isExecutable) ?? null;
 }
 
-/** Runs a program to its end. If it fails, the error is its last words. */
-export function run(program: string, args: string[]): Promise<void> {
+/** Runs a program and gives its output. If it fails, the error is the last line of its standard error. */
+export function run(program: string, args: string[]): Promise<string> {
   return new Promise((done, fail) => {
-    execFile(program, args, { timeout: RUN_TIMEOUT_MS, maxBuffer: 2 ** 26 }, (error, _stdout, stderr) => {
-      if (error === null) return done();
-      const lastWords = stderr.trim().split("\n").at(-1);
-      fail(new Error(lastWords || `${program} failed (${error.signal ?? error.code})`));
+    execFile(program, args, { timeout: RUN_TIMEOUT_MS, maxBuffer: 2 ** 26 }, (error, stdout, stderr) => {
+      if (error === null) return done(stdout);
+      const lastLine = stderr.trim().split("\n").at(-1);
+      fail(new Error(lastLine || `${program} failed (${error.signal ?? error.code})`));
     });
   });
 }

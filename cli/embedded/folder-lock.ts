@@ -3,15 +3,21 @@ import { once } from "node:events";
 import { mkdtemp, readdir, realpath, rm, symlink } from "node:fs/promises";
 import { connect, createServer, type Server } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export type FolderLock = { release(): Promise<void> };
+export type FolderLock = {
+  /** Sets the text that other processes get from `readPublished`. */
+  publish(text: string): void;
+  release(): Promise<void>;
+};
 export type LockAttempt = { kind: "held"; lock: FolderLock } | { kind: "taken"; pid: number | null };
 
 const SOCKET_NAME = /^lock-(\d+)-[0-9a-f]+\.sock$/;
 /** A socket's path may have 103 bytes on macOS, of which its name takes up to 28. */
 const MAX_FOLDER_BYTES = 75;
 const ATTEMPTS = 4;
+const ANSWER_TIMEOUT_MS = 10_000;
 
 /**
  * Locks a folder by listening on a socket in it, which the kernel ends with the process however it dies.
@@ -32,7 +38,7 @@ export async function lockFolder(folder: string): Promise<LockAttempt> {
 
 async function contend(folder: string, shortPath: string): Promise<LockAttempt> {
   const own = `lock-${process.pid}-${randomBytes(4).toString("hex")}.sock`;
-  const server = await listen(join(shortPath, own));
+  const { server, publish } = await listen(join(shortPath, own));
   const release = async (): Promise<void> => {
     server.close();
     await rm(join(folder, own), { force: true });
@@ -45,23 +51,48 @@ async function contend(folder: string, shortPath: string): Promise<LockAttempt> 
     }
     await rm(join(folder, name), { force: true });
   }
-  if (names.includes(own)) return { kind: "held", lock: { release } };
+  if (names.includes(own)) return { kind: "held", lock: { publish, release } };
   // A rival took our socket for stale in the instant between its bind and its listen.
   await release();
   return { kind: "taken", pid: null };
 }
 
 async function lockByPipe(folder: string): Promise<LockAttempt> {
-  const name = createHash("sha256").update(folder.toLowerCase()).digest("hex");
-  const server = await listen(`\\\\.\\pipe\\pollite-${name}`).catch(() => null);
-  if (server === null) return { kind: "taken", pid: null };
-  return { kind: "held", lock: { release: async () => void server.close() } };
+  const pipe = await listen(pipeName(folder)).catch(() => null);
+  if (pipe === null) return { kind: "taken", pid: null };
+  return { kind: "held", lock: { publish: pipe.publish, release: async () => void pipe.server.close() } };
 }
 
-async function listen(path: string): Promise<Server> {
-  const server = createServer((socket) => socket.destroy());
+function pipeName(folder: string): string {
+  return `\\\\.\\pipe\\pollite-${createHash("sha256").update(folder.toLowerCase()).digest("hex")}`;
+}
+
+/** What the holder of the folder's lock has published, or null. Unlike a file, it is never left over from a crash. */
+export async function readPublished(folder: string): Promise<string | null> {
+  const path = await realpath(folder);
+  if (process.platform === "win32") return readSocket(pipeName(path));
+  return withShortPath(path, async (shortPath) => {
+    const names = (await readdir(path)).filter((name) => SOCKET_NAME.test(name));
+    const answers = await Promise.all(names.map((name) => readSocket(join(shortPath, name))));
+    return answers.find((answer) => answer !== null) ?? null;
+  });
+}
+
+async function readSocket(path: string): Promise<string | null> {
+  const socket = connect({ path, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
+  return (await text(socket).catch(() => null)) || null;
+}
+
+async function listen(path: string): Promise<{ server: Server; publish: FolderLock["publish"] }> {
+  let published = "";
+  const server = createServer((socket) => socket.on("error", () => {}).end(published));
   await once(server.listen(path).unref(), "listening");
-  return server;
+  return {
+    server,
+    publish(answer) {
+      published = answer;
+    },
+  };
 }
 
 async function isListening(path: string): Promise<boolean> {

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { executableName, findOnPath, isExecutable, run } from "./executables.ts";
 import { type FolderLock, lockFolder } from "./folder-lock.ts";
 import { downloadRelease, TEMPORAL_CLI_VERSION, TEMPORAL_RELEASE_URL } from "./temporal-release.ts";
+import { tooOld } from "./temporal-version.ts";
 
 export type TemporalCliOptions = {
   /** The value of TEMPORAL_CLI. */
@@ -17,18 +18,25 @@ export type TemporalCliOptions = {
 type Say = TemporalCliOptions["say"];
 type Source = { name: string; fetchInto: (folder: string) => Promise<string> };
 
-/** The path of the Temporal CLI, which is installed into the user's cache if it is nowhere to be found. */
+/** The path of the Temporal CLI, which is installed into the user's cache if no recent one is found. */
 export async function findTemporalCli(options: TemporalCliOptions): Promise<string> {
   const { configured, say, env = process.env, releaseUrl = TEMPORAL_RELEASE_URL } = options;
   if (configured) {
     const path = (basename(configured) === configured && findOnPath(configured, env)) || resolve(configured);
-    if (isExecutable(path)) return path;
-    throw new Error(
-      `TEMPORAL_CLI is ${configured}, which is not an executable file. Correct it or unset it.`,
-    );
+    if (!isExecutable(path))
+      throw new Error(
+        `TEMPORAL_CLI is ${configured}, which is not an executable file. Correct it or unset it.`,
+      );
+    const problem = await tooOld(path);
+    if (problem !== null) throw new Error(`${problem}. Upgrade it, or unset TEMPORAL_CLI.`);
+    return path;
   }
   const onPath = findOnPath("temporal", env);
-  if (onPath) return onPath;
+  if (onPath) {
+    const problem = await tooOld(onPath);
+    if (problem === null) return onPath;
+    say(`${problem}. Pollite uses a copy of its own instead.`);
+  }
 
   const cached = join(
     cacheFolder(env),

@@ -2,6 +2,7 @@ const UNTHROTTLED = 1_000_000;
 
 const PRAGMAS = [
   "journal_mode=WAL",
+  // A power cut may undo the latest commits, which the rows make up for, but cannot damage the file.
   "synchronous=NORMAL",
   "temp_store=MEMORY",
   // 16 MB of cache, and a checkpoint for every 32 MB of log. The defaults are an eighth of that.
@@ -18,7 +19,7 @@ const DYNAMIC_CONFIG = {
   "system.enableActivityEagerExecution": true,
   // No timer fires sooner than this after it is set. The default is 1 s.
   "history.timerProcessorMaxTimeShift": "20ms",
-  // A host's actor may end and be started again at once. By default that is held back for 1 s.
+  // A host's workflow may end and be started again at once. By default that is held back for 1 s.
   "history.workflowIdReuseMinimalInterval": "0s",
   // By default a burst of tasks is handed out only 20 times a second.
   "history.transferProcessorMaxPollRPS": 200,

@@ -3,6 +3,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { diskFullMessage, isDiskFull } from "./disk-space.ts";
 import { assertPortFree } from "./ports.ts";
 import { devServerArgs, devServerEnv } from "./temporal-flags.ts";
 import { spawnTethered } from "./tethered-process.ts";
@@ -53,10 +54,11 @@ export async function startEmbeddedTemporal(options: EmbeddedTemporalOptions): P
     await awaitServing(server, options.namespace);
   } catch (error) {
     await server.stop();
-    throw new Error(
-      `${(error as Error).message} Check that ${options.cli} is a recent Temporal CLI (TEMPORAL_CLI names another). ` +
-        `If its state is damaged, delete ${folder}: sources and articles are kept elsewhere.`,
-    );
+    const advice = (await isDiskFull(folder))
+      ? diskFullMessage(options.dataDir)
+      : `Check that ${options.cli} is a recent Temporal CLI (TEMPORAL_CLI names another). ` +
+        `If its state is damaged, delete ${folder}: sources and articles are kept elsewhere.`;
+    throw new Error(`${(error as Error).message} ${advice}`);
   }
   await rm(unfinished, { force: true });
   return server;
@@ -93,16 +95,16 @@ function launch(
   );
 
   let stopping = false;
-  let lastWords = "";
+  let lastError = "";
   child.stdout.resume();
   createInterface({ input: child.stderr }).on("line", (line) => {
     if (stopping || line.trim() === "") return;
-    if (!/^(Error|panic|fatal error):/.test(lastWords)) lastWords = line.slice(0, 500);
+    if (!/^(Error|panic|fatal error):/.test(lastError)) lastError = line.slice(0, 500);
     log(line);
   });
   const ended = new Promise<string>((end) => {
     child.on("error", (error) => end(error.message));
-    child.on("close", (code, signal) => end(signal ?? `exit code ${code}${lastWords && `; ${lastWords}`}`));
+    child.on("close", (code, signal) => end(signal ?? `exit code ${code}${lastError && `; ${lastError}`}`));
   });
 
   return {

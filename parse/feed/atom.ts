@@ -1,6 +1,5 @@
-import type { FeedInfo, RawContent } from "../article.ts";
-import { htmlToText } from "../html/sanitise.ts";
-import { type ItemDraft, label } from "../item.ts";
+import type { FeedInfo, ItemDraft, Line, RawContent } from "../article.ts";
+import { flat, inherited, label, shown } from "../item.ts";
 import { storable } from "../text.ts";
 import { webUrl } from "../url.ts";
 import {
@@ -15,10 +14,11 @@ import {
   xhtmlOf,
 } from "../xml/element.ts";
 import { alternateLink, linkedEnclosures } from "./atom-links.ts";
+import { readNewLocation, readWebSub } from "./feed-links.ts";
 import { readHints } from "./hints.ts";
-import { htmlContent, looseContent, looseLine, textContent } from "./loose-text.ts";
-import { childDate, moduleFields, xmlBase } from "./modules.ts";
-import type { XmlFeed } from "./xml-feed.ts";
+import { htmlContent, htmlLine, looseContent, looseLine, textContent } from "./loose-text.ts";
+import { childDates, moduleFields, xmlBase } from "./modules.ts";
+import type { XmlFeed } from "./xml-adapter.ts";
 
 /** Atom 0.3 and 1.0, and a document that is a single entry. */
 export function adaptAtom(document: XmlElement, url: string): XmlFeed {
@@ -28,9 +28,9 @@ export function adaptAtom(document: XmlElement, url: string): XmlFeed {
   const base = declaredBase ?? link ?? url;
   const feedAuthors = authorsOf(feed).slice(0, 10);
   const info: FeedInfo = {
-    title: lineOf(child(feed, "title")),
+    title: shown(lineOf(child(feed, "title"))),
     link,
-    description: lineOf(child(feed, "subtitle") ?? child(feed, "tagline")),
+    description: shown(lineOf(child(feed, "subtitle") ?? child(feed, "tagline"))),
     language: label(attribute(feed, "xml:lang") ?? childText(feed, "dc:language")),
     imageUrl: webUrl(childText(feed, "logo", "icon"), base),
     feedType: "atom",
@@ -38,50 +38,68 @@ export function adaptAtom(document: XmlElement, url: string): XmlFeed {
   return {
     info,
     hints: readHints(feed),
+    movedTo: readNewLocation(feed, url),
+    websub: readWebSub(feed, declaredBase ?? url),
     records: descendants(document, "entry"),
-    draft: (entry) => draftEntry(entry, xmlBase(declaredBase ?? url, entry) ?? base, feedAuthors),
+    draft: (entry) =>
+      draftEntry(entry, xmlBase(declaredBase ?? url, entry) ?? declaredBase, base, feedAuthors),
   };
 }
 
-function draftEntry(entry: XmlElement, base: string, feedAuthors: (string | null)[]): ItemDraft {
+function draftEntry(
+  entry: XmlElement,
+  declaredBase: string | null,
+  feedBase: string,
+  feedAuthors: Line[],
+): ItemDraft {
+  const base = declaredBase ?? feedBase;
   const guid = childText(entry, "id");
-  const content = contentOf(child(entry, "content"), base);
-  const summary = contentOf(child(entry, "summary"), base);
-  const modules = moduleFields(entry, base, Boolean(content ?? summary));
-  const authors = [authorsOf(entry), authorsOf(child(entry, "source"))].find((names) => names.some(Boolean));
+  const url =
+    alternateLink(entry, "link", base) ??
+    webUrl(attribute(child(entry, "content"), "src"), base) ??
+    webUrl(guid);
+  const contentBase = declaredBase ?? webUrl(childText(entry, "feedburner:origlink")) ?? url ?? base;
+  const content = contentOf(child(entry, "content"), base, contentBase);
+  const summary = contentOf(child(entry, "summary"), base, contentBase);
+  const modules = moduleFields(entry, base, contentBase, Boolean(content ?? summary));
+  const title = lineOf(child(entry, "title"));
+  const authors = [authorsOf(entry), authorsOf(child(entry, "source"))].find((names) => names.some(flat));
   const categories = childrenNamed(entry, "category").map(
     (category) => attribute(category, "label") ?? attribute(category, "term") ?? textOf(category),
   );
   return {
     guid,
-    url:
-      alternateLink(entry, "link", base) ??
-      webUrl(attribute(child(entry, "content"), "src"), base) ??
-      webUrl(guid),
-    title: lineOf(child(entry, "title")) ?? looseLine(modules.title),
-    authors: authors ?? feedAuthors,
+    url,
+    title: flat(title) ? title : looseLine(modules.title),
+    authors: authors ?? inherited(feedAuthors),
     categories: [...categories, ...modules.categories].map(looseLine),
     enclosures: [...linkedEnclosures(entry, "link", base), ...modules.enclosures],
-    publishedAt: childDate(entry, "published", "issued", "created", "dc:date", "updated", "modified"),
+    media: modules.media,
+    dates: childDates(entry, "published", "issued", "created", "dc:date", "updated", "modified"),
     content,
     summary: summary ?? modules.description,
   };
 }
 
-function authorsOf(parent: XmlElement | undefined): (string | null)[] {
+function authorsOf(parent: XmlElement | undefined): Line[] {
   return [...childrenNamed(parent, "author"), ...childrenNamed(parent, "dc:creator")].map((author) =>
     looseLine(author.children.length > 0 ? childText(author, "name", "email") : textOf(author)),
   );
 }
 
-function lineOf(element: XmlElement | undefined): string | null {
-  const content = contentOf(element, "");
-  return content && label(content.format === "html" ? htmlToText(content.value) : content.value);
+function lineOf(element: XmlElement | undefined): Line {
+  const content = contentOf(element, "", "");
+  return content && (content.format === "html" ? htmlLine(content.value) : label(content.value));
 }
 
-function contentOf(element: XmlElement | undefined, outerBase: string): RawContent | null {
+/** The element's own `xml:base` resolves against `outerBase`. Without one, its links resolve against `contentBase`. */
+function contentOf(
+  element: XmlElement | undefined,
+  outerBase: string,
+  contentBase: string,
+): RawContent | null {
   if (!element) return null;
-  const base = xmlBase(outerBase, element) ?? outerBase;
+  const base = xmlBase(outerBase, element) ?? contentBase;
   const type = attribute(element, "type")?.toLowerCase();
   const isHtml = type?.includes("html");
   if (type?.includes("/") && !isHtml && !type.startsWith("text/")) return null;

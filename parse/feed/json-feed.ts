@@ -1,13 +1,14 @@
-import type { Feed, FeedInfo } from "../article.ts";
-import { readDate } from "../date.ts";
+import type { Feed, FeedInfo, ItemDraft, Line } from "../article.ts";
 import { type Failure, failed, overLimit } from "../failure.ts";
-import { type ItemDraft, label, toEnclosure, toItem } from "../item.ts";
+import { inherited, label, toEnclosure } from "../item.ts";
 import { MAX_ITEMS } from "../limits.ts";
 import { storable } from "../text.ts";
 import { typedUrl, webUrl } from "../url.ts";
+import { toWebSub } from "./feed-links.ts";
 import { noHints } from "./hints.ts";
 import { repairJson } from "./json-repair.ts";
-import { htmlContent, looseContent, looseLine, textContent } from "./loose-text.ts";
+import { htmlContent, looseContent, looseLabel, looseLine, textContent } from "./loose-text.ts";
+import { readDuration } from "./media.ts";
 
 type JsonObject = Record<string, unknown>;
 
@@ -35,9 +36,9 @@ export function readJsonFeed(text: string, url: string): Feed | Failure | null {
 
   const link = typedUrl(asText(feed.home_page_url), url);
   const info: FeedInfo = {
-    title: looseLine(asText(feed.title)),
+    title: looseLabel(asText(feed.title)),
     link,
-    description: looseLine(asText(feed.description)),
+    description: looseLabel(asText(feed.description)),
     language: label(asText(feed.language)),
     imageUrl: webUrl(asText(feed.icon) ?? asText(feed.favicon), link ?? url),
     feedType: "json",
@@ -45,8 +46,13 @@ export function readJsonFeed(text: string, url: string): Feed | Failure | null {
   const feedAuthors = authorsOf(feed).slice(0, 10);
   const items = entries
     .filter((entry) => Object.keys(entry).length > 0)
-    .map((entry) => toItem(draftItem(entry, link ?? url, feedAuthors)));
-  return { kind: "feed", info, items, hints: noHints(), faults, cutOff: json.cutOff };
+    .map((entry) => draftItem(entry, link ?? url, feedAuthors));
+  const hubs = asList(feed.hubs)
+    .map(asObject)
+    .filter((hub) => /^(?:websub|pubsubhubbub)$/i.test(asText(hub.type) ?? "websub"))
+    .map((hub) => asText(hub.url));
+  const websub = toWebSub(hubs, asText(feed.feed_url), url);
+  return { kind: "feed", info, items, hints: noHints(), movedTo: null, websub, faults, cutOff: json.cutOff };
 }
 
 function parse(text: string, faults: string[]): { value: unknown; cutOff: boolean } | null {
@@ -59,21 +65,32 @@ function parse(text: string, faults: string[]): { value: unknown; cutOff: boolea
   }
 }
 
-function draftItem(item: JsonObject, base: string, feedAuthors: (string | null)[]): ItemDraft {
+function draftItem(item: JsonObject, base: string, feedAuthors: Line[]): ItemDraft {
   const guid = asText(item.id);
   const authors = authorsOf(item);
+  const ownPage = typedUrl(asText(item.url), base);
+  const contentBase = ownPage ?? base;
+  const files = asList(item.attachments).map(asObject);
+  const durations = files.map((file) => readDuration(asText(file.duration_in_seconds)));
   return {
     guid,
-    url: typedUrl(asText(item.url), base) ?? typedUrl(asText(item.external_url), base) ?? webUrl(guid),
+    url: ownPage ?? typedUrl(asText(item.external_url), base) ?? webUrl(guid),
     title: looseLine(asText(item.title)),
-    authors: authors.length > 0 ? authors : feedAuthors,
+    authors: authors.length > 0 ? authors : inherited(feedAuthors),
     categories: asList(item.tags).map(asText),
-    enclosures: asList(item.attachments)
-      .map(asObject)
-      .map((file) => toEnclosure(asText(file.url), asText(file.mime_type), asText(file.size_in_bytes), base)),
-    publishedAt: readDate(asText(item.date_published)) ?? readDate(asText(item.date_modified)),
-    content: htmlContent(asText(item.content_html), base) ?? textContent(asText(item.content_text), base),
-    summary: looseContent(asText(item.summary), base),
+    enclosures: files.map((file) =>
+      toEnclosure(asText(file.url), asText(file.mime_type), asText(file.size_in_bytes), base),
+    ),
+    dates: [asText(item.date_published), asText(item.date_modified)],
+    media: {
+      durationSeconds: durations.find((seconds) => seconds !== null) ?? null,
+      imageUrl: typedUrl(asText(item.image) ?? asText(item.banner_image), base),
+      transcripts: [],
+    },
+    content:
+      htmlContent(asText(item.content_html), contentBase) ??
+      textContent(asText(item.content_text), contentBase),
+    summary: looseContent(asText(item.summary), contentBase),
   };
 }
 

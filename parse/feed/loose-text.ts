@@ -1,14 +1,24 @@
-import type { RawContent } from "../article.ts";
+import type { Line, RawContent } from "../article.ts";
 import { unescapeXml } from "../escaping.ts";
+import { flatText } from "../html/flat-text.ts";
 import { htmlToText } from "../html/sanitise.ts";
-import { label } from "../item.ts";
+import { label, shown } from "../item.ts";
 
 /** An end tag or a tag that has none. A lone start tag, as in "Styling <table>" or "Vec<T>", is prose. */
 const MARKUP = /<\/(?:[a-z][a-z\d]*)>|<br ?\/?>|<(?:img|a) [a-z]+=/i;
 
 /** One line of plain text from a field that publishers fill with either text or HTML. */
-export function looseLine(text: string | null): string | null {
-  return text && label(MARKUP.test(text) ? htmlToText(text) : unescapeXml(text));
+export function looseLine(text: string | null): Line {
+  return text && (MARKUP.test(text) ? htmlLine(text) : label(unescapeXml(text)));
+}
+
+/** Like `looseLine`, for a field that no key is made from. */
+export function looseLabel(text: string | null): string | null {
+  return shown(looseLine(text));
+}
+
+export function htmlLine(html: string): Line {
+  return { shown: label(htmlToText(html)), flat: label(flatText(html)) };
 }
 
 /** Content from a field that is meant for plain text, and often holds HTML. */

@@ -1,23 +1,35 @@
-import type { Enclosure, RawContent } from "../article.ts";
-import { readDate } from "../date.ts";
+import type { Enclosure, ItemMedia, RawContent } from "../article.ts";
 import { toEnclosure } from "../item.ts";
 import { webUrl } from "../url.ts";
 import { attribute, childrenNamed, childText, textOf, type XmlElement } from "../xml/element.ts";
 import { looseContent } from "./loose-text.ts";
+import { readMedia } from "./media.ts";
 
-/** What an item says through Media RSS, iTunes and Dublin Core, which RSS and Atom both carry. */
+/** What an item says through Media RSS, iTunes, Podcasting 2.0 and Dublin Core, which RSS and Atom both carry. */
 export interface ModuleFields {
   title: string | null;
   description: RawContent | null;
   categories: (string | null)[];
   enclosures: (Enclosure | null)[];
+  media: ItemMedia | null;
 }
 
-const NO_FIELDS: ModuleFields = { title: null, description: null, categories: [], enclosures: [] };
-const MODULE_ELEMENT = /^(?:media:|itunes:|dc:(?:title|description|subject))/;
+const NO_FIELDS: ModuleFields = {
+  title: null,
+  description: null,
+  categories: [],
+  enclosures: [],
+  media: null,
+};
+const MODULE_ELEMENT = /^(?:media:|itunes:|podcast:|dc:(?:title|description|subject))/;
 
 /** The description is read only for an item that has no text of its own. */
-export function moduleFields(item: XmlElement, base: string, hasText: boolean): ModuleFields {
+export function moduleFields(
+  item: XmlElement,
+  base: string,
+  contentBase: string,
+  hasText: boolean,
+): ModuleFields {
   if (!item.children.some(({ name }) => MODULE_ELEMENT.test(name))) return NO_FIELDS;
   const groups = [item, ...childrenNamed(item, "media:group")];
   const files = groups.flatMap((group) => childrenNamed(group, "media:content"));
@@ -30,7 +42,7 @@ export function moduleFields(item: XmlElement, base: string, hasText: boolean): 
           childText(item, "dc:description", "itunes:summary") ??
             firstText(holders, "media:description") ??
             childText(item, "itunes:subtitle"),
-          base,
+          contentBase,
         ),
     categories: [
       ...childrenNamed(item, "dc:subject").map(textOf),
@@ -40,6 +52,7 @@ export function moduleFields(item: XmlElement, base: string, hasText: boolean): 
     enclosures: files.map((file) =>
       toEnclosure(attribute(file, "url"), attribute(file, "type"), attribute(file, "filesize"), base),
     ),
+    media: readMedia(item, holders, base),
   };
 }
 
@@ -51,13 +64,11 @@ function firstText(holders: XmlElement[], name: string): string | null {
   return null;
 }
 
-/** The first date that can be read, trying the names in turn. */
-export function childDate(item: XmlElement, ...names: string[]): Date | null {
-  for (const name of names) {
-    const date = readDate(childText(item, name));
-    if (date) return date;
-  }
-  return null;
+/** The dates as written, in the order of the names. */
+export function childDates(item: XmlElement | undefined, ...names: string[]): (string | null)[] {
+  const present = item?.children.filter(({ name }) => names.includes(name)) ?? [];
+  // Most items have a single date.
+  return present.length < 2 ? present.map(textOf) : names.map((name) => childText(item, name));
 }
 
 /** The base inside the last of the elements, each of which holds the next. Null if none sets `xml:base`. */

@@ -1,5 +1,5 @@
-import type { FeedInfo, RawContent } from "../article.ts";
-import { type ItemDraft, label, toEnclosure } from "../item.ts";
+import type { FeedInfo, ItemDraft, RawContent } from "../article.ts";
+import { label, toEnclosure } from "../item.ts";
 import { typedUrl, webUrl } from "../url.ts";
 import {
   attribute,
@@ -12,10 +12,11 @@ import {
   type XmlElement,
 } from "../xml/element.ts";
 import { alternateLink, linkedEnclosures } from "./atom-links.ts";
+import { readNewLocation, readWebSub } from "./feed-links.ts";
 import { readHints } from "./hints.ts";
-import { htmlContent, looseLine } from "./loose-text.ts";
-import { childDate, moduleFields, xmlBase } from "./modules.ts";
-import type { XmlFeed } from "./xml-feed.ts";
+import { htmlContent, looseLabel, looseLine } from "./loose-text.ts";
+import { childDates, moduleFields, xmlBase } from "./modules.ts";
+import type { XmlFeed } from "./xml-adapter.ts";
 
 const DATE_NAMES =
   "pubdate atom:published published dcterms:issued dc:date dcterms:created date atom:updated updated dcterms:modified".split(
@@ -32,9 +33,9 @@ export function adaptRss(document: XmlElement, url: string): XmlFeed {
   const base = declaredBase ?? link ?? url;
   const image = childText(child(channel, "image"), "url") ?? childText(child(root, "image"), "url");
   const info: FeedInfo = {
-    title: looseLine(childText(channel, "title", "dc:title")),
+    title: looseLabel(childText(channel, "title", "dc:title")),
     link,
-    description: looseLine(childText(channel, "description", "itunes:summary", "itunes:subtitle")),
+    description: looseLabel(childText(channel, "description", "itunes:summary", "itunes:subtitle")),
     language: label(childText(channel, "language", "dc:language") ?? attribute(root, "xml:lang")),
     imageUrl: webUrl(image ?? attribute(child(channel, "itunes:image"), "href"), base),
     feedType: "rss",
@@ -42,18 +43,24 @@ export function adaptRss(document: XmlElement, url: string): XmlFeed {
   return {
     info,
     hints: readHints(channel),
+    movedTo: readNewLocation(channel, url) ?? readNewLocation(root, url),
+    websub: readWebSub(channel, declaredBase ?? url),
     records: descendants(document, "item"),
-    draft: (item) => draftItem(item, xmlBase(declaredBase ?? url, item) ?? base),
+    draft: (item) => draftItem(item, xmlBase(declaredBase ?? url, item) ?? declaredBase, base),
   };
 }
 
-function draftItem(item: XmlElement, base: string): ItemDraft {
-  const content = childHtml(item, base, "content:encoded", "atom:content", "yandex:full-text");
-  const summary = childHtml(item, base, "description", "atom:summary");
-  const modules = moduleFields(item, base, Boolean(content ?? summary));
+function draftItem(item: XmlElement, declaredBase: string | null, feedBase: string): ItemDraft {
+  const base = declaredBase ?? feedBase;
+  const url = itemUrl(item, base);
+  // FeedBurner replaces the link with a redirect of its own.
+  const contentBase = declaredBase ?? webUrl(childText(item, "feedburner:origlink")) ?? url ?? base;
+  const content = childHtml(item, base, contentBase, "content:encoded", "atom:content", "yandex:full-text");
+  const summary = childHtml(item, base, contentBase, "description", "atom:summary");
+  const modules = moduleFields(item, base, contentBase, Boolean(content ?? summary));
   return {
     guid: childText(item, "guid", "atom:id") ?? attribute(item, "rdf:about"),
-    url: itemUrl(item, base),
+    url,
     title: looseLine(childText(item, "title", "atom:title") ?? modules.title),
     authors: authorsOf(item).map(looseLine),
     categories: [...childrenNamed(item, "category").map(textOf), ...modules.categories].map(looseLine),
@@ -69,16 +76,22 @@ function draftItem(item: XmlElement, base: string): ItemDraft {
       ...linkedEnclosures(item, "atom:link", base),
       ...modules.enclosures,
     ],
-    publishedAt: childDate(item, ...DATE_NAMES),
+    dates: childDates(item, ...DATE_NAMES),
+    media: modules.media,
     content,
     summary: summary ?? modules.description,
   };
 }
 
-function childHtml(item: XmlElement, base: string, ...names: string[]): RawContent | null {
+function childHtml(
+  item: XmlElement,
+  base: string,
+  contentBase: string,
+  ...names: string[]
+): RawContent | null {
   for (const name of names) {
     const element = child(item, name);
-    const content = element && htmlContent(htmlOf(element), xmlBase(base, element) ?? base);
+    const content = element && htmlContent(htmlOf(element), xmlBase(base, element) ?? contentBase);
     if (content) return content;
   }
   return null;

@@ -1,20 +1,18 @@
-import type { Feed, FeedHints, FeedInfo } from "../article.ts";
+import type { Feed } from "../article.ts";
 import { type Failure, failed, overLimit } from "../failure.ts";
-import { type ItemDraft, toItem } from "../item.ts";
+import { shown } from "../item.ts";
 import { MAX_DEPTH, MAX_ITEMS, MAX_XML_ELEMENTS } from "../limits.ts";
 import { expandEntities } from "../xml/doctype.ts";
-import type { XmlElement } from "../xml/element.ts";
 import { readXml } from "../xml/tree.ts";
 import { adaptAtom } from "./atom.ts";
+import { readNewLocation } from "./feed-links.ts";
 import { adaptRss } from "./rss.ts";
 import { findFeedRoot } from "./sniff.ts";
 
-/** What the adapters of RSS and Atom give. */
-export interface XmlFeed {
-  info: FeedInfo;
-  hints: FeedHints;
-  records: XmlElement[];
-  draft(record: XmlElement): ItemDraft;
+/** The target of RSS's own redirect: a document that is only `<redirect><newLocation>`. */
+export function readXmlRedirect(text: string, url: string): string | null {
+  const start = text.slice(0, 1_000).search(/<redirect[\s>]/i);
+  return start < 0 ? null : readNewLocation(readXml(text.slice(start)).document, url);
 }
 
 /** Null if the text is neither RSS nor Atom. */
@@ -24,13 +22,18 @@ export function readXmlFeed(text: string, url: string): Feed | Failure | null {
   const prolog = text.slice(0, root.start);
   const tree = readXml(expandEntities(prolog, text.slice(root.start)), { isAtom: root.isAtom });
   if (tree.tooLarge) return overLimit("The feed has", MAX_XML_ELEMENTS, "XML elements");
-  const { info, hints, records, draft } = (root.isAtom ? adaptAtom : adaptRss)(tree.document, url);
+  const { info, hints, movedTo, websub, records, draft } = (root.isAtom ? adaptAtom : adaptRss)(
+    tree.document,
+    url,
+  );
   if (records.length > MAX_ITEMS) return overLimit("The feed has", MAX_ITEMS, "items");
   const items = records
     .filter(({ whole, children }) => whole && children.length > 0)
-    .map((record) => toItem(draft(record)));
+    .map((record) => draft(record));
   const saysAnything =
-    info.title || info.link || items.some((item) => item.title || item.url || item.rawContent);
+    info.title ||
+    info.link ||
+    items.some((item) => shown(item.title) || item.url || item.content || item.summary);
   if (!root.isSurelyFeed && !saysAnything) return null;
 
   if (items.length === 0) {
@@ -41,5 +44,5 @@ export function readXmlFeed(text: string, url: string): Feed | Failure | null {
   const faults = [...tree.faults];
   if (root.followsJunk) faults.unshift("other text before its start");
   if (tree.tooDeep) faults.push(`more than ${MAX_DEPTH} levels of nesting`);
-  return { kind: "feed", info, items, hints, faults, cutOff: tree.cutOff };
+  return { kind: "feed", info, items, hints, movedTo, websub, faults, cutOff: tree.cutOff };
 }

@@ -1,5 +1,6 @@
 import { escapeAttribute } from "../escaping.ts";
 import { resolveUrl, webUrl } from "../url.ts";
+import { mediaUrl } from "./lazy-media.ts";
 
 export interface LinkBases {
   baseUrl: string;
@@ -17,9 +18,17 @@ export const ALLOWED_ELEMENTS: ReadonlySet<string> = new Set([
   ...words("sub sup time tt u var wbr img audio video source"),
 ]);
 
+/** Written as an allowed element. Without its tags, a block would run into the text beside it. */
+export const RENAMED_ELEMENTS: ReadonlyMap<string, string> = new Map([
+  ...words("center main nav form fieldset legend option hgroup dialog menu search").map(
+    (name): [string, string] => [name, "div"],
+  ),
+  ["amp-img", "img"],
+]);
+
 /** Dropped with all that they hold. Any other element loses its tags and keeps its text. */
 export const HIDDEN_ELEMENTS: ReadonlySet<string> = new Set(
-  words("script style template title iframe noembed noframes svg select textarea annotation"),
+  words("script style template title iframe noembed noframes svg select textarea annotation annotation-xml"),
 );
 
 const ALLOWED_ATTRIBUTES = new Map(
@@ -28,7 +37,12 @@ const ALLOWED_ATTRIBUTES = new Map(
     abbr: words("title"),
     audio: words("src controls"),
     blockquote: words("cite"),
-    img: words("src alt title width height"),
+    img: words("alt title width height"),
+    math: words("display"),
+    menclose: words("notation"),
+    mfenced: words("open close separators"),
+    mfrac: words("linethickness"),
+    mi: words("mathvariant"),
     ol: words("start"),
     source: words("src type"),
     td: words("colspan rowspan"),
@@ -40,17 +54,16 @@ const ALLOWED_ATTRIBUTES = new Map(
 const ADDRESSES = new Set(words("href src cite poster"));
 const LINK_SCHEMES = new Set(words("http: https: mailto: tel:"));
 
-/** The attributes that an element keeps, written out, or null for an image with nothing to show. */
+/** The attributes that an element keeps, written out. An image's `src` is the caller's to write. */
 export function safeAttributes(
   element: string,
   given: ReadonlyMap<string, string>,
   bases: LinkBases,
-): string | null {
+): string {
   let written = "";
   for (const name of ALLOWED_ATTRIBUTES.get(element) ?? []) {
     const value = ADDRESSES.has(name) ? safeAddress(name, given, bases) : given.get(name);
     if (typeof value === "string") written += ` ${name}="${escapeAttribute(value)}"`;
-    else if (element === "img" && name === "src") return null;
   }
   return written;
 }
@@ -65,7 +78,5 @@ function safeAddress(
     const url = resolveUrl(value, value?.startsWith("#") ? (pageUrl ?? baseUrl) : baseUrl);
     return url && LINK_SCHEMES.has(url.protocol) ? url.href : null;
   }
-  // A lazily loaded image has a placeholder in `src`.
-  const lazy = name === "src" ? webUrl(given.get("data-src") ?? given.get("data-lazy-src"), baseUrl) : null;
-  return lazy ?? webUrl(value, baseUrl);
+  return name === "src" ? mediaUrl(given, baseUrl) : webUrl(value, baseUrl);
 }

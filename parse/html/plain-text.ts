@@ -2,17 +2,20 @@ import { collapseSpace } from "../text.ts";
 
 const each = (names: string, gap: string): [string, string][] => names.split(" ").map((name) => [name, gap]);
 
+/** Stored keys depend on these gaps, through `flatText`. A new gap belongs in `TextWriter`. */
 const GAPS = new Map([
   ...each("td th", " "),
   ...each("br li dt dd tr div caption figcaption summary center main nav form fieldset option", "\n"),
   ...each("p blockquote pre hr h1 h2 h3 h4 h5 h6 ul ol dl table figure address details", "\n\n"),
   ...each("article section aside header footer", "\n\n"),
 ]);
+export const ELEMENTS_WITH_GAPS: readonly string[] = [...GAPS.keys()];
 const GAP_WIDTHS = ["", " ", "\n", "\n\n"];
 
 /** Lays out the text of HTML: a blank line between paragraphs, and a line for each item or row. */
 export class PlainText {
   private written = "";
+  private latest = "";
   private gap = "";
 
   /** Notes the start or the end of an element. */
@@ -27,7 +30,13 @@ export class PlainText {
     if (!preformatted && spaced.startsWith(" ")) this.gap ||= " ";
     if (!words) return;
     this.written += this.gap + words;
+    this.latest = words;
     this.gap = !preformatted && spaced.endsWith(" ") ? " " : "";
+  }
+
+  /** The last characters written, if the next text would touch them. */
+  touching(): string {
+    return this.gap ? "" : this.latest.slice(-8);
   }
 
   toString(): string {

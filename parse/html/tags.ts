@@ -12,6 +12,14 @@ export const VOID_ELEMENTS: ReadonlySet<string> = new Set(
   "area base br col embed hr img input link meta param source track wbr".split(" "),
 );
 
+/** Listeners compare a name many times, and V8 compares a literal faster than text cut from the source. */
+const COMMON_NAMES = new Map(
+  ["p", "a", "div", "span", "br", "img", "li", "em", "strong", "code", "td", "tr"].map((name) => [
+    name,
+    name,
+  ]),
+);
+
 /** Reports tags as they are written, without pairing them. */
 export function scanHtml(html: string, listener: HtmlListener): void {
   new HtmlScanner(html, listener).scanFrom(0);
@@ -33,12 +41,13 @@ class HtmlScanner extends TagScanner {
 
   protected openTag(attributes: Attributes, selfClosing: boolean): void {
     this.flush();
-    this.listener.open(this.tag, attributes, selfClosing);
+    this.listener.open(COMMON_NAMES.get(this.tag) ?? this.tag, attributes, selfClosing);
   }
 
   onclosetag(start: number, end: number): void {
     this.flush();
-    this.listener.close(this.slice(start, end).toLowerCase());
+    const name = this.slice(start, end);
+    this.listener.close(COMMON_NAMES.get(name) ?? name.toLowerCase());
   }
 
   ontext(start: number, end: number): void {

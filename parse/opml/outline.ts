@@ -8,6 +8,11 @@ export interface Outline {
   tags: string[];
   type: "rss" | "website";
   selectors: Partial<Selectors>;
+  fullTextSelector?: string | null;
+  ignoreText?: string[];
+  allowEmpty?: boolean;
+  /** As written, and not yet checked. */
+  filter?: string | null;
 }
 
 export interface InvalidOutline {

@@ -108,24 +108,35 @@ function addSource(
     }
     selectors[name] = css;
   }
+  const fullTextSelector = element.attributes.get("pollite:fulltextselector");
+  const filter = element.attributes.get("pollite:filter");
+  const ignoreText = jsonList(element, "pollite:ignoretext");
+  if (ignoreText === null && attribute(element, "pollite:ignoretext")) {
+    invalid.push({ url, reason: "The ignoreText is not a JSON list of strings." });
+    return;
+  }
   const text = attribute(element, "text");
   const type = attribute(element, "pollite:type") ?? attribute(element, "type");
   outlines.push({
     url,
     title: label(attribute(element, "title") ?? (text === url ? null : text)),
-    tags: exactTags(element) ?? customaryTags(element, folder),
+    tags: jsonList(element, "pollite:tags") ?? customaryTags(element, folder),
     type: type?.toLowerCase() === "website" ? "website" : "rss",
     selectors,
+    ...(fullTextSelector && { fullTextSelector }),
+    ...(filter && { filter }),
+    ...(ignoreText && { ignoreText }),
+    ...(attribute(element, "pollite:allowempty") === "true" && { allowEmpty: true }),
   });
 }
 
-function exactTags(element: XmlElement): string[] | null {
-  const json = attribute(element, "pollite:tags");
+function jsonList(element: XmlElement, name: string): string[] | null {
+  const json = attribute(element, name);
   if (!json) return null;
   try {
-    const tags: unknown = JSON.parse(json);
-    if (!Array.isArray(tags) || !tags.every((tag) => typeof tag === "string")) return null;
-    return tags.map((tag) => tag.replaceAll("\0", "").toWellFormed());
+    const list: unknown = JSON.parse(json);
+    if (!Array.isArray(list) || !list.every((entry) => typeof entry === "string")) return null;
+    return list.map((entry) => entry.replaceAll("\0", "").toWellFormed());
   } catch {
     return null;
   }

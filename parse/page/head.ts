@@ -1,22 +1,27 @@
 import type { FeedInfo, FeedLink } from "../article.ts";
+import { limitingGrowth } from "../growth.ts";
 import { scanHtml } from "../html/tags.ts";
 import { label } from "../item.ts";
 import { webUrl } from "../url.ts";
 import { type PageLink, pickFeeds } from "./discovery.ts";
+import { type Refresh, readRefresh } from "./refresh.ts";
 
 /** What a page says about itself. */
 export interface PageHead {
   info: FeedInfo;
   feeds: FeedLink[];
   baseUrl: string;
+  refresh: Refresh | null;
 }
 
-/** Needs no DOM, so it is cheap and knows no limit on the page's size or depth. */
+/** Needs no DOM, so it is cheap and works on a page of any size or depth. */
 export function readHead(html: string, url: string): PageHead {
   const links: PageLink[] = [];
   const meta = new Map<string, string | undefined>();
   const title = { text: "" };
   let base: string | undefined;
+  let refresh: { content: string; isFallback: boolean } | undefined;
+  let isInNoscript = false;
   let language: string | undefined;
   let collecting: { text: string } | null = null;
   scanHtml(html, {
@@ -24,7 +29,10 @@ export function readHead(html: string, url: string): PageHead {
       if (name === "html") language ??= attributes.get("lang");
       if (name === "base") base ??= attributes.get("href");
       if (name === "title" && !title.text) collecting = title;
+      if (name === "noscript") isInNoscript = true;
       if (name === "meta") {
+        if (attributes.get("http-equiv")?.trim().toLowerCase() === "refresh" && (refresh?.isFallback ?? true))
+          refresh = { content: attributes.get("content") ?? "", isFallback: isInNoscript };
         meta.set(
           (attributes.get("property") ?? attributes.get("name") ?? "").toLowerCase(),
           attributes.get("content"),
@@ -37,6 +45,7 @@ export function readHead(html: string, url: string): PageHead {
       }
     },
     close(name) {
+      if (name === "noscript") isInNoscript = false;
       if (name === "a" || name === "title") collecting = null;
     },
     text(text) {
@@ -52,5 +61,10 @@ export function readHead(html: string, url: string): PageHead {
     imageUrl: webUrl(meta.get("og:image"), baseUrl),
     feedType: null,
   };
-  return { info, feeds: pickFeeds(links, baseUrl, url), baseUrl };
+  return {
+    info,
+    feeds: limitingGrowth(() => pickFeeds(links, baseUrl, url)),
+    baseUrl,
+    refresh: refresh ? readRefresh(refresh.content, refresh.isFallback, baseUrl, url) : null,
+  };
 }

@@ -1,11 +1,16 @@
 import type { FeedInfo, FeedLink, Item, RawContent } from "../article.ts";
-import { type Failure, failed } from "../failure.ts";
+import { type Failure, failed, selectorFailed } from "../failure.ts";
 import { findFeedRoot, looksLikePage } from "../feed/sniff.ts";
+import { flatText } from "../html/flat-text.ts";
 import { htmlToText } from "../html/sanitise.ts";
 import { label } from "../item.ts";
 import { snapshotKeys } from "../item-keys.ts";
-import { SELECTOR_NAMES, type Selectors, selectorProblem } from "../selector.ts";
+import { SELECTOR_NAMES, selectorProblem } from "../selector.ts";
+import { ignoreTextProblem } from "../watch/ignore-text.ts";
+import type { PageRules } from "../watch/rules.ts";
+import { Watcher } from "../watch/watcher.ts";
 import { findMainText, outerLayers, parsePage } from "./dom.ts";
+import { withFormText } from "./forms.ts";
 import { type PageHead, readHead } from "./head.ts";
 import { readList } from "./list.ts";
 import { normalisePage } from "./normalise.ts";
@@ -19,47 +24,59 @@ export interface Website {
   snapshot: boolean;
 }
 
+/** A page whose only purpose is to send its visitors to another. */
+export interface RedirectPage {
+  kind: "page";
+  title: string | null;
+  feeds: FeedLink[];
+  movedTo: string;
+}
+
+/** Room for "This page has moved", with a link and an apology. */
+const MAX_REDIRECT_TEXT_LENGTH = 500;
+
 export function readWebsite(
   text: string,
   contentType: string | null,
   url: string,
-  selectors: Selectors,
-): Website | Failure {
+  rules: PageRules,
+): Website | RedirectPage | Failure {
+  const { selectors } = rules;
   for (const name of SELECTOR_NAMES) {
     const problem = selectors[name] && selectorProblem(selectors[name]);
-    if (problem) return failed(`The ${name} ${problem}.`);
+    if (problem) return selectorFailed(`The ${name} ${problem}.`);
   }
+  const ignoreProblem = ignoreTextProblem(rules.ignoreText ?? []);
+  if (ignoreProblem) return selectorFailed(`The ignoreText ${ignoreProblem}.`);
   const hasSelector = Boolean(selectors.selector || selectors.itemSelector);
   const root = findFeedRoot(text);
   if (!hasSelector && root && !root.inPage && !root.followsJunk) {
     return failed('The body is a feed, not a web page. Set the source\'s type to "rss".');
   }
   if (!hasSelector && !looksLikePage(text, contentType)) {
-    return snapshotOf(readHead("", url), { format: "text", value: text.trim(), baseUrl: url }, null);
+    return snapshotOf(readHead("", url), { format: "text", value: text.trim(), baseUrl: url }, rules);
   }
 
   const html = normalisePage(text);
   if (typeof html !== "string") return html;
   const head = readHead(text, url);
+  const movedTo = redirectTarget(head, html, url);
+  if (movedTo) return { kind: "page", title: head.info.title, feeds: head.feeds, movedTo };
   const document = parsePage(html);
   const scopes = selectors.selector
     ? outerLayers(document.querySelectorAll(selectors.selector), 1)
     : [document.body];
-  if (scopes.length === 0) return failed(`The selector "${selectors.selector}" matches nothing on the page.`);
+  if (scopes.length === 0)
+    return selectorFailed(`The selector "${selectors.selector}" matches nothing on the page.`);
   // What it removes, such as a banner, is often absent, so matching nothing is no failure here.
   const unwanted = selectors.removeSelector ? [...document.querySelectorAll(selectors.removeSelector)] : [];
   if (unwanted.some((element) => element.contains(document.body)))
-    return failed("The removeSelector removes the whole page.");
+    return selectorFailed("The removeSelector removes the whole page.");
   for (const element of unwanted) element.remove();
   const kept = scopes.filter((scope) => scope.isConnected);
 
   if (selectors.itemSelector) {
-    const list = readList(
-      document,
-      kept,
-      { ...selectors, itemSelector: selectors.itemSelector },
-      head.baseUrl,
-    );
+    const list = readList([...document.querySelectorAll(selectors.itemSelector)], kept, rules, head.baseUrl);
     return list.kind === "failed"
       ? list
       : { ...list, kind: "website", info: head.info, feeds: head.feeds, snapshot: false };
@@ -68,15 +85,25 @@ export function readWebsite(
   const value = selectors.selector
     ? kept.map((scope) => `<div>${scope.outerHTML}</div>`).join("")
     : (main?.html ?? "");
-  return snapshotOf(head, { format: "html", value, baseUrl: head.baseUrl }, main);
+  return snapshotOf(head, { format: "html", value, baseUrl: head.baseUrl }, rules, main);
+}
+
+function redirectTarget({ refresh }: PageHead, html: string, url: string): string | null {
+  if (!refresh || refresh.isFallback) return null;
+  // A page that reloads itself often adds a new query each time, to get past caches.
+  const isReload = refresh.seconds > 0 && refresh.url.split("?", 1)[0] === url.split(/[?#]/, 1)[0];
+  return !isReload && htmlToText(html).length <= MAX_REDIRECT_TEXT_LENGTH ? refresh.url : null;
 }
 
 function snapshotOf(
   { info, feeds }: PageHead,
-  content: RawContent,
-  byline: { title: string | null; author: string | null } | null,
+  found: RawContent,
+  rules: PageRules,
+  byline: { title: string | null; author: string | null } | null = null,
 ): Website | Failure {
-  const text = content.format === "html" ? htmlToText(content.value) : content.value;
+  const isHtml = found.format === "html";
+  const content = rules.selectors.selector ? { ...found, value: withFormText(found.value) } : found;
+  const text = isHtml ? htmlToText(content.value) : content.value;
   if (!text)
     return failed(
       "The page, or the part that the selectors leave, has no text. Text that scripts add cannot be read.",
@@ -88,9 +115,15 @@ function snapshotOf(
     author: label(byline?.author),
     categories: [],
     enclosures: [],
-    // The page's own date is that of its first version, and would age a fresh change out at once.
+    // The page's own date is that of its first version, so an age limit would drop a fresh change at once.
     publishedAt: null,
-    keys: snapshotKeys(text),
+    durationSeconds: null,
+    imageUrl: null,
+    transcripts: [],
+    keys: {
+      ...snapshotKeys(isHtml ? flatText(found.value) : text),
+      ...new Watcher(rules).keys(text, content.value, content.baseUrl),
+    },
     rawContent: content,
     rawSummary: null,
   };

@@ -14,6 +14,12 @@ const CUSTOMARY_PREFIXES: [RegExp, string][] = [
   [/purl\.org\/dc\/terms/, "dcterms"],
   [/yahoo\.com\/mrss/, "media"],
   [/itunes\.com\/dtds\/podcast/, "itunes"],
+  [/podcastindex\.org\/namespace|podcastindex-org\/podcast-namespace/, "podcast"],
+  [/google\.com\/schemas\/play-podcasts/, "googleplay"],
+  [/sitemaps\.org\/schemas\/sitemap\/|google\.com\/schemas\/sitemap\//, ""],
+  [/schemas\/sitemap-news/, "news"],
+  [/schemas\/sitemap-image/, "image"],
+  [/schemas\/sitemap-video/, "video"],
   [/22-rdf-syntax-ns/, "rdf"],
   [/rssnamespace\.org\/feedburner/, "feedburner"],
 ];

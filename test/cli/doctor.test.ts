@@ -1,7 +1,9 @@
 import { tmpdir } from "node:os";
 import { afterAll, describe, expect, test } from "vitest";
+import { checkAudio, findVoice } from "../../cli/commands/doctor/audio.ts";
 import { checkNode, checkSettings } from "../../cli/commands/doctor/local.ts";
 import { checkServer } from "../../cli/commands/doctor/server.ts";
+import { checkWebhooks } from "../../cli/commands/doctor/webhooks.ts";
 import { PolliteClient } from "../../client/index.ts";
 import { Publishers } from "../support/publishers.ts";
 import { HOST, SCHEDULER, STATUS } from "./replies.ts";
@@ -63,6 +65,67 @@ describe("doctor", () => {
     ["failing sources", [{ failing: 2 }], /^warning sources: .*--failing/],
   ])("names %s, and nothing that only follows from it", async (_, server, fault) => {
     expect(await faults(...server)).toEqual([expect.stringMatching(fault)]);
+  });
+
+  test.each([
+    [{}, /^ok 1 endpoint, none failing/],
+    [
+      { failures: 3, lastError: "HTTP 500" },
+      /^warning .*hooks.test is failing, with 2 events waiting: HTTP 500/,
+    ],
+    [
+      { failures: 1, disabledAt: "2026-01-01T00:00:00Z" },
+      /^warning .* is disabled.*pollite webhooks edit 7$/,
+    ],
+    [{ failedEvents: 4 }, /^warning .* 4 failed events.*pollite webhooks resend 7$/],
+  ])("reports on a webhook with %j", async (state, expected) => {
+    const server = await servers.host();
+    const webhook = { id: "7", url: "https://hooks.test/secret", pending: 2, failures: 0, ...state };
+    server.serve("/webhooks?limit=1000", { body: JSON.stringify({ items: [webhook], nextCursor: null }) });
+    const checks = await checkWebhooks(new PolliteClient({ url: server.url("") }), STATUS);
+    expect(checks.map(({ result, detail, advice }) => `${result} ${detail} ${advice}`)).toEqual([
+      expect.stringMatching(expected),
+    ]);
+    expect(JSON.stringify(checks)).not.toContain("secret");
+  });
+
+  test("does not warn a read-only key that it may not list webhooks", async () => {
+    const headers = { "Content-Type": "application/problem+json" };
+    const refusal = async () => new Response(JSON.stringify({ status: 403 }), { status: 403, headers });
+    const client = new PolliteClient({ url: "http://pollite.test", fetch: refusal });
+    expect(await checkWebhooks(client, { ...STATUS, webhookBacklog: 2 })).toEqual([]);
+  });
+
+  test.each([
+    ["no voice and no podcast that needs one", null, false, null, /^ok .*espeak-ng or app\.speech/],
+    ["no voice for a podcast with audio", null, true, null, /^warning .*Install espeak-ng.*app\.speech/],
+    ["a voice only where the workers run", null, true, { status: "done" }, /^ok the workers have a voice/],
+    ["a voice", "espeak-ng", true, { status: "pending" }, /^ok .*espeak-ng/],
+    [
+      "audio that failed",
+      "espeak-ng",
+      true,
+      { status: "failed", error: "Why." },
+      /^warning .*News failed. Why. .*digest speak 9$/,
+    ],
+  ])("reports on %s", async (_, voice, hasAudio, audio, expected) => {
+    const server = await servers.host();
+    const page = (item: object) => ({ body: JSON.stringify({ items: [item], nextCursor: null }) });
+    server.serve("/podcasts?limit=1000", page({ id: "7", name: "News", audio: hasAudio }));
+    server.serve("/podcasts/7/digests?limit=5", page({ id: "9", audio }));
+    const checks = await checkAudio(() => new PolliteClient({ url: server.url("") }), voice);
+    expect(checks.map(({ result, detail, advice }) => `${result} ${detail} ${advice}`)).toEqual([
+      expect.stringMatching(expected),
+    ]);
+  });
+
+  test("says nothing of audio when the podcasts cannot be read", async () => {
+    const server = await servers.host();
+    expect(await checkAudio(() => new PolliteClient({ url: server.url("") }), null)).toEqual([]);
+  });
+
+  test("finds no voice on a PATH without espeak-ng", async () => {
+    expect(await findVoice({ PATH: "/nowhere" }, tmpdir())).toBeNull();
   });
 
   test("compares Node's version by its numbers", () => {

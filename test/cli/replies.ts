@@ -30,7 +30,13 @@ export const HOST = {
   learnedDelaySeconds: null,
 } as Host;
 
-export const POLL = { outcome: "ok", httpStatus: 200, newArticles: 1, updatedArticles: 0 } as Poll;
+export const POLL = {
+  outcome: "ok",
+  httpStatus: 200,
+  newArticles: 1,
+  updatedArticles: 0,
+  filteredArticles: 0,
+} as Poll;
 
 export const SCHEDULER = { paused: false, tickSeconds: 15, lastTickAt: inMinutes(-0.1), workers: 1 };
 
@@ -39,6 +45,8 @@ export const STATUS: Status = {
   sources: 10,
   disabled: 0,
   failing: 0,
+  health: { new: 0, ok: 10, silent: 0, throttled: 0, failing: 0, disabled: 0 },
+  failureCauses: {},
   due: 0,
   oldestDueAt: null,
   queued: 0,

@@ -3,8 +3,8 @@ import { facts } from "../../cli/commands/terminal/facts.ts";
 import { withProgress } from "../../cli/commands/terminal/progress.ts";
 import { table } from "../../cli/commands/terminal/table.ts";
 import { cut, plain } from "../../cli/commands/terminal/text.ts";
-import { span } from "../../cli/commands/terminal/time.ts";
 import { spanIn } from "../../cli/commands/values.ts";
+import { span } from "../../explain/time.ts";
 
 const screen = (columns: number) => ({ columns, colour: false });
 const cell = () => "";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { explain } from "../../cli/commands/why/explain.ts";
 import type { Host, Poll, Source } from "../../client/index.ts";
+import { explain } from "../../explain/why.ts";
 import { afterFailure, DISABLED_BY_USER, ENABLED, NO_FAILURES } from "../../policy/failures.ts";
 import { HOST, inMinutes, NOW, POLL, SCHEDULER, SOURCE, STATUS } from "./replies.ts";
 
@@ -100,7 +100,7 @@ const CASES: [string, Changes, state: string, words: string, minutes: number | n
     55,
   ],
   [
-    "on a resting host",
+    "on a host that is cooling down",
     { source: overdue, host: { nextAllowedAt: inMinutes(1), learnedDelaySeconds: 80 } },
     "host-resting",
     "a delay of 1m20s",
@@ -125,7 +125,7 @@ const CASES: [string, Changes, state: string, words: string, minutes: number | n
     "redirected to a busy host",
     { source: { queued: { ...refresh.queued, host: "cdn.test" } } },
     "queued",
-    "redirected, and is in line at cdn.test",
+    "redirected, and is queued at cdn.test",
     0,
   ],
   [
@@ -185,4 +185,10 @@ describe("why", () => {
     expect(reason).toContain("adaptive-interval");
     expect(reason).not.toContain("publisher");
   });
+});
+
+test("the advice for a disabled source is a command", () => {
+  expect(why({ source: { ...DISABLED_BY_USER, nextPollAt: null } }).advice).toBe(
+    `To enable it: pollite edit ${SOURCE.id} --enable`,
+  );
 });

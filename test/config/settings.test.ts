@@ -1,10 +1,14 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { loadSettings } from "../../config/settings.ts";
 
+const scratch = mkdtempSync(join(tmpdir(), "pollite-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
 function load(file: string | Buffer | null, env: Record<string, string> = {}) {
-  const folder = mkdtempSync(join(process.env.TEST_SCRATCH as string, "settings-"));
+  const folder = mkdtempSync(join(scratch, "settings-"));
   if (file !== null) writeFileSync(join(folder, "application.yaml"), file);
   return loadSettings(env, folder);
 }
@@ -117,6 +121,11 @@ describe("the start is refused", () => {
       /http:\/\/a\.test\/.*expected a host name/,
     ],
     ["app: { llm: { base-url: 'http://a.test', model: m } }", /app\.llm\.input-cents-per-mtok is not set/],
+    ["app: { speech: { base-url: 'http://a.test', model: m } }", /app\.speech\.voice is not set/],
+    [
+      "app: { llm: { model: m, context-tokens: 4096, reasoning-tokens: 4000 } }",
+      /reasoning-tokens is 4000: expected at most half/,
+    ],
     ["app: [", /application\.yaml: .*line 1/],
   ] as const)("for the file %j", ([file, message]) => expect(() => load(file)).toThrow(message));
 

@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { writeExtract } from "../../digests/extractive.ts";
 import { sentencesOf } from "../../digests/sentences.ts";
 import { countWords } from "../../digests/words.ts";
-import { excerpt, material, prose, rendered, SEEDED } from "./material.ts";
+import { digestOf, excerpt, prose, rendered, SEEDED } from "./material.ts";
 
 test.each([
   [["Dr. Lee of the U.S. Navy paid $3.50.", "“Why?” she asked.", "Nobody knew"], " "],
   [["大桥封闭了。", "他说：「太好了！」然后走了。", "为什么？"], ""],
+  [["It opens on Nov. 18 in the U.S.", "The mayor said: “We are late. We are sorry.”", "eBay agreed."], " "],
+  [["Die Messe beginnt am 12. September.", "Sie dauert zwei Tage."], " "],
+  [["Prices rose in April.", "Diesel costs more."], ""],
   [["A heading", "Its text."], "\n\n"],
 ])("splits into %j", (sentences, gap) => {
   expect(sentencesOf(sentences.join(gap))).toEqual(sentences);
@@ -19,80 +21,91 @@ test("counts two Chinese or Japanese characters as a word", () => {
   ]);
 });
 
-test("comes within a sentence and a heading of the target, if the articles have that much", () => {
-  fc.assert(
-    fc.property(fc.integer({ min: 20, max: 600 }), fc.integer({ min: 1, max: 40 }), (targetWords, count) => {
-      const articles = Array.from({ length: count }, (_, n) =>
-        excerpt({ text: prose(`${n}`, Math.ceil(70 / count)) }),
-      );
-      const { text } = rendered(writeExtract(material(articles, { targetWords })));
-      expect(Math.abs(text.split(/\s+/).length - targetWords)).toBeLessThanOrEqual(11);
-    }),
-    { ...SEEDED, numRuns: 50 },
-  );
-});
-
-test("picks the story and the sentence that are about the topic", () => {
-  const wanted = "The new solar panels cover the whole roof of the school.";
+test("a digest has its name and date, and each story its heading, summary and publishers", () => {
+  const title = "Harbour bridge closes for repairs";
+  const text = "OSLO (NTB) - The harbour bridge closes on Monday. Repairs will take 3 months & cost $2m.";
   const articles = [
-    excerpt({ title: "The cup final", text: "The match of the year ended in a draw." }),
-    excerpt({ title: "School news", text: `The term begins on the first of the month. ${wanted}` }),
-  ];
-  expect(writeExtract(material(articles, { topic: "the solar panel", targetWords: 15 }))).toBe(
-    `# Daily\n\n## [School news](${articles[1].url})\n\n${wanted}\n`,
-  );
-});
-
-test.each(["太阳能", "阳"])("ranks and measures Chinese text, for the topic %s", (topic) => {
-  const articles = [
-    excerpt({ title: "足球", text: "昨晚的比赛以平局结束了。" }),
     excerpt({
-      title: "学校",
-      text: "新学期将在下个月一日开始。学校屋顶装满了太阳能电池板。食堂也已经重新装修完毕。",
+      title: `${title} - Coast News`,
+      url: "https://coastnews.test/1",
+      feedTitle: "Coast News > Local",
+      text,
     }),
+    excerpt({ title, url: "https://b.test/1", sourceLabel: "The Bugle", feedTitle: "Front page" }),
   ];
-  const { text } = rendered(writeExtract(material(articles, { topic, targetWords: 10 })));
-  expect(text).toBe("Daily\n学校\n学校屋顶装满了太阳能电池板。");
+  const { kind, titles, ...digest } = digestOf(articles, { timezone: "Europe/Oslo", language: "en-GB" });
+  const summary = "The harbour bridge closes on Monday. Repairs will take 3 months & cost $2m.";
+  expect(digest).toEqual({
+    text: `# Daily\n\nSunday, 11 January 2026\n\n## [${title}](https://coastnews.test/1)\n\n${summary}\n\n([Coast News](https://coastnews.test/1), [The Bugle](https://b.test/1))\n`,
+    html: expect.stringContaining(`<h2><a href="https://coastnews.test/1">${title}</a></h2>`),
+    script: `Daily.\n\nSunday, 11 January 2026.\n\n${title}.\n\n${summary}\n`,
+    stories: [{ title, articleIds: articles.map(({ id }) => id) }],
+  });
 });
 
-test("tells a story once, first if most sources carry it, and links to each copy", () => {
-  const articles = [prose("solo", 3), prose("wire", 3), prose("wire", 3)].map((text) => excerpt({ text }));
-  const { text, links } = rendered(writeExtract(material(articles)));
-  expect(text.split(prose("wire", 3))).toHaveLength(2);
-  expect(links).toEqual([articles[2].url, articles[1].url, articles[0].url]);
+test.each([
+  ["Deutsch", "Samstag, 10. Januar 2026"],
+  ["pt_BR", "sábado, 10 de janeiro de 2026"],
+  ["en-12", "Saturday, January 10, 2026"],
+  ["pirate talk", "Saturday, January 10, 2026"],
+])("the date of a podcast in %s is %s", (language, date) => {
+  expect(digestOf([{}], { language }).script).toContain(date);
 });
 
-test("leaves out the sentence in which an excerpt was cut", () => {
-  const article = excerpt({ text: `${prose("a", 1)} This one breaks off in the mid`, isCut: true });
-  expect(rendered(writeExtract(material([article]))).text).toBe(`Daily\n${article.title}\n${prose("a", 1)}`);
+test("comes within half a story of the target, with two to four sentences a story", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 20, max: 600 }), (targetWords) => {
+      const articles = Array.from({ length: 30 }, (_, n) => ({ text: prose(`${n}`, 6) }));
+      const lines = rendered(digestOf(articles, { targetWords }).text).text.split("\n");
+      expect(Math.abs(countWords(lines.join(" ")) - targetWords)).toBeLessThanOrEqual(11);
+      for (const summary of lines.filter((line) => line.startsWith("W")))
+        expect([2, 3, 4]).toContain(sentencesOf(summary).length);
+    }),
+    { ...SEEDED, numRuns: 30 },
+  );
+});
+
+test("a story is told from the report that comes to the point", () => {
+  const lead = "The harbour bridge closes for repairs on Monday, the council said.";
+  const { script } = digestOf([
+    {
+      title: "Harbour bridge closes for repairs",
+      text: "Nobody likes a long detour. Drivers will get one anyway.",
+    },
+    { title: "Council closes harbour bridge for repairs", text: `${lead} Ferries will run more often.` },
+  ]);
+  expect(script).toContain(
+    `Council closes harbour bridge for repairs.\n\n${lead} Ferries will run more often.\n`,
+  );
+});
+
+test("another report adds to a single sentence what it does not say", () => {
+  const title = "Harbour bridge closes for repairs";
+  const texts = ["The harbour bridge closes for repairs on Monday.", "Ferries will run every ten minutes."];
+  expect(digestOf(texts.map((text) => ({ title, text }))).script).toContain(texts.join(" "));
+});
+
+test.each([
+  ["UPDATE 2-Oil sinks on weak data (1)", "Oil sinks on weak data"],
+  ["Oil sinks on weak data | Markets | Example", "Oil sinks on weak data"],
+  ["Oil sinks on weak data - sources", "Oil sinks on weak data - sources"],
+  ["Oil sinks on weak data as  ...", "Oil sinks on weak data as…"],
+])("the title %j is the heading %j", (title, heading) => {
+  expect(digestOf([{ title }]).titles).toEqual([heading]);
 });
 
 test("writes a story for any 32-bit target and any text", () => {
   const text = fc.string({ unit: "binary" });
-  const article = fc.record({ title: fc.option(text), text });
+  const articles = fc.array(fc.record({ title: fc.option(text), feedTitle: fc.option(text), text }), {
+    minLength: 1,
+  });
   fc.assert(
-    fc.property(
-      fc.integer(),
-      fc.option(text),
-      fc.array(article, { minLength: 1 }),
-      (targetWords, topic, fields) => {
-        const digest = writeExtract(material(fields.map(excerpt), { targetWords, topic }));
-        expect(rendered(digest).links.length).toBeGreaterThan(0);
-        expect(digest.isWellFormed() && !digest.includes("\0")).toBe(true);
-      },
-    ),
+    fc.property(fc.integer(), fc.option(text), articles, (targetWords, language, fields) => {
+      const digest = digestOf(fields, { targetWords, language });
+      expect(rendered(digest.text).links.length).toBeGreaterThan(0);
+      for (const stored of [digest.text, digest.html, digest.script, ...digest.titles])
+        expect(stored.isWellFormed() && !stored.includes("\0")).toBe(true);
+    }),
     SEEDED,
   );
-});
-
-test("a story with all of the topic goes before one with a word of it in its title", () => {
-  const articles = [excerpt({ title: "Shelf life" }), excerpt({ text: "The phone has poor battery life." })];
-  const [first] = rendered(
-    writeExtract(
-      material([...articles, excerpt({ text: "Phone" }), excerpt({ text: "Battery" })], {
-        topic: "battery life",
-      }),
-    ),
-  ).links;
-  expect(first).toBe(articles[1].url);
 });

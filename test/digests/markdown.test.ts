@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { link, plain } from "../../digests/markdown.ts";
-import { linkReply } from "../../digests/reply.ts";
-import { rendered, SEEDED } from "./material.ts";
+import { writeFromReply } from "../../digests/reply.ts";
+import { digestOf, material, parsed, rendered, SEEDED } from "./material.ts";
 
 const MARKUP = [
   ..."\\`*_[]()<>#|~!&;:-+=. \n\"'",
@@ -59,29 +59,28 @@ test("only a web address becomes a link", () => {
   expect([link("a", "javascript:alert(1)"), link("a", null)]).toEqual(["a", "a"]);
 });
 
-const citations = [
-  { title: "One", urls: ["https://a.test/1", "https://www.b.test/1"] },
-  { title: "Two", urls: [null] },
-];
-
-test("a model's citation links to every copy of the story, and its formatting stays", () => {
-  expect(linkReply({ reply: "## News\n\n**Big** day![1] In [2026] too.", citations })).toBe(
-    "## News\n\n**Big** day! ([a.test](https://a.test/1), [b.test](https://www.b.test/1)) In \\[2026\\] too.\n",
-  );
-});
-
-test("a reply that cites nothing is followed by its stories", () => {
-  const page = rendered(linkReply({ reply: "Quiet day.", citations }));
-  expect(page.links).toEqual(citations[0].urls);
-  expect(page.text).toContain("Two");
-});
-
-test("a model's reply links only to articles, and holds no image or HTML", () => {
+test("no publisher's or model's text puts markup or a link of its own in the HTML or the script", () => {
+  const url = "https://a.test/1";
+  const citations = [{ title: "One", url, publishers: [{ name: "A", url }], articleIds: ["1"] }];
   fc.assert(
-    fc.property(markup, (reply) => {
-      const { tags, links } = rendered(linkReply({ reply, citations }));
-      expect(links.filter((url) => !citations[0].urls.includes(url))).toEqual([]);
-      expect(tags.filter((tag) => ["img", "script", "b"].includes(tag))).toEqual([]);
+    fc.property(markup, markup, (title, text) => {
+      const article = {
+        url,
+        title,
+        sourceLabel: text,
+        text: `The harbour ${text} bridge closes for repairs today.`,
+      };
+      const extract = digestOf([article], { name: title });
+      const written = writeFromReply({ masthead: material([]), reply: `${title}\n${text}`, citations });
+      expect(parsed(extract.html).tags.filter((tag) => !["div", "h1", "h2", "p", "a"].includes(tag))).toEqual(
+        [],
+      );
+      for (const { html, script } of [extract, written]) {
+        const { tags, links } = parsed(html);
+        expect(links.filter((link) => link !== url)).toEqual([]);
+        expect(tags.filter((tag) => ["img", "script", "b"].includes(tag))).toEqual([]);
+        expect(script).not.toMatch(/https?:\/\/\w|www\.\w|[[\]<>*#`\\]/);
+      }
     }),
     RUNS,
   );

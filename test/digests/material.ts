@@ -1,5 +1,6 @@
 import { marked } from "marked";
 import { type DefaultTreeAdapterMap, parseFragment } from "parse5";
+import { writeExtract } from "../../digests/extractive.ts";
 import type { Excerpt, Material } from "../../digests/material.ts";
 
 export const SEEDED = { seed: 7, numRuns: 200 };
@@ -13,6 +14,9 @@ export function excerpt(fields: Partial<Excerpt> = {}): Excerpt {
   return {
     id,
     sourceId: `s-${id}`,
+    sourceLabel: null,
+    feedTitle: null,
+    categories: [],
     url: `https://example.org/${id}`,
     title: id,
     text: "",
@@ -29,19 +33,39 @@ export function material(articles: Excerpt[], fields: Partial<Material> = {}): M
     language: null,
     instructions: null,
     targetWords: 1500,
+    createdAt: new Date("2026-01-10T23:00:00Z"),
+    timezone: null,
     articles,
+    told: [],
     ...fields,
   };
 }
 
+/** The extractive digest, which the test expects to be written. */
+export function digestOf(articles: Partial<Excerpt>[], fields: Partial<Material> = {}) {
+  const digest = writeExtract(material(articles.map(excerpt), fields));
+  if (digest.kind === "skipped") throw new Error(digest.reason);
+  return { ...digest, titles: digest.stories.map(({ title }) => title) };
+}
+
+/** Writes digits as letters, since a sentence that is mostly digits is a table's row. */
+export const spelt = (text: string | number) =>
+  String(text).replace(/\d/g, (digit) => "bcfhjkmpqz"[Number(digit)]);
+
 /** Sentences of ten words, which share nothing with those of another name. */
 export function prose(name: string, sentences: number) {
-  const sentence = (n: number) => Array.from({ length: 10 }, (_, word) => `W${name}x${n}y${word}`).join(" ");
+  const sentence = (n: number) =>
+    Array.from(
+      { length: 10 },
+      (_, word) => `${word === 0 ? "W" : "w"}${spelt(name)}${spelt(`x${n}y${word}`)}`,
+    ).join(" ");
   return Array.from({ length: sentences }, (_, n) => `${sentence(n)}.`).join(" ");
 }
 
 /** What a GitHub-flavoured renderer and a browser make of the Markdown. */
-export function rendered(markdown: string) {
+export const rendered = (markdown: string) => parsed(marked.parse(markdown, { async: false }));
+
+export function parsed(html: string) {
   const page = { tags: [] as string[], links: [] as string[], text: "" };
   const visit = (node: DefaultTreeAdapterMap["node"]) => {
     if ("value" in node) page.text += node.value;
@@ -51,6 +75,6 @@ export function rendered(markdown: string) {
     }
     if ("childNodes" in node) node.childNodes.forEach(visit);
   };
-  visit(parseFragment(marked.parse(markdown, { async: false })));
+  visit(parseFragment(html));
   return { ...page, text: page.text.trim() };
 }

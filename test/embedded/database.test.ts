@@ -1,11 +1,25 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import type * as source from "../../cli/embedded/database.ts";
+import { openPglite } from "../../cli/embedded/pglite.ts";
+import { APPLICATION_NAME } from "../../entities/db/application-name.ts";
 import { callElsewhere, compiled, scratchFolder } from "./scratch.ts";
+
+const syncedInodes = vi.hoisted((): number[] => []);
+vi.mock("node:fs", async (original) => {
+  const fs = await original<typeof import("node:fs")>();
+  const fsyncSync = (descriptor: number) => {
+    fs.fsyncSync(descriptor);
+    syncedInodes.push(fs.fstatSync(descriptor).ino);
+  };
+  return { ...fs, fsyncSync };
+});
 
 // A thread cannot load TypeScript.
 const { startEmbeddedDatabase }: typeof source = await import(compiled("database"));
@@ -32,6 +46,8 @@ async function connect(url = database.url) {
   return client;
 }
 
+const connectAsPollite = () => connect(`${database.url}?application_name=${APPLICATION_NAME}`);
+
 const firstValue = async (client: pg.Client, sql: string, values?: unknown[]) =>
   (await client.query({ text: sql, values, rowMode: "array" })).rows[0]?.[0];
 
@@ -41,7 +57,7 @@ test("an interrupted first start leaves nothing in the way", async () => {
 });
 
 test("concurrent clients get their own answers, through errors and rollbacks", async () => {
-  const clients = await Promise.all([0, 1, 2, 3].map(() => connect()));
+  const clients = await Promise.all([0, 1, 2, 3].map(connectAsPollite));
   await clients[0]?.query("create table kept (n int primary key)");
   await Promise.all(
     clients.map(async (client, c) => {
@@ -121,4 +137,109 @@ test("a damaged database stops the start, and the message names its folder", asy
   mkdirSync(join(damaged, "postgres"));
   writeFileSync(join(damaged, "postgres", "PG_VERSION"), "1");
   await expect(startEmbeddedDatabase(damaged)).rejects.toThrow(`${join(damaged, "postgres")} did not start`);
+});
+
+describe("an outside client", () => {
+  test.for([
+    "select pg_catalog.set_config('search_path', '', false)",
+    "set default_transaction_read_only = on",
+    "set session characteristics as transaction isolation level serializable",
+    "set datestyle = 'German'; set timezone = 'Asia/Tokyo'",
+    "set client_encoding = 'LATIN1'",
+    "set role pg_monitor",
+    "set session authorization pg_monitor",
+    "create temp table notes (other int)",
+    "deallocate all",
+    "discard all",
+  ])("does not change Pollite's session by: %s", async (command) => {
+    const [pollite, outsider] = [await connectAsPollite(), await connect()];
+    await pollite.query("create table if not exists notes (text text, at timestamptz)");
+    const write = {
+      name: randomUUID(),
+      text: "insert into notes values ($1, $2) returning text, at::text, current_setting('transaction_isolation')",
+      values: ["한국어", new Date(0)],
+      rowMode: "array",
+    };
+    const written = [["한국어", "1970-01-01 00:00:00+00", "read committed"]];
+    expect((await pollite.query(write)).rows).toEqual(written);
+    await outsider.query(command);
+    expect((await pollite.query(write)).rows).toEqual(written);
+    await outsider.query("select 1");
+    await outsider.end();
+    expect((await pollite.query(write)).rows).toEqual(written);
+  });
+
+  test("keeps its own settings and prepared statements while others use the database", async () => {
+    const [one, other] = [await connect(), await connect()];
+    await one.query("set timezone = 'Asia/Tokyo'; set role pg_monitor");
+    const ask = async (client: pg.Client) =>
+      (
+        await client.query({
+          name: "same",
+          text: "select current_setting($1), user",
+          values: ["timezone"],
+          rowMode: "array",
+        })
+      ).rows;
+    for (let round = 0; round < 2; round++) {
+      expect(await ask(one)).toEqual([["Asia/Tokyo", "pg_monitor"]]);
+      expect(await ask(other)).toEqual([["UTC", "postgres"]]);
+    }
+  });
+
+  test("is disconnected and rolled back if it leaves a transaction open", async () => {
+    const [pollite, outsider] = [await connectAsPollite(), await connect()];
+    const told = once(outsider, "error");
+    await outsider.query("begin; create table forgotten ()");
+    expect(await firstValue(pollite, "select to_regclass('forgotten')")).toBeNull();
+    expect((await told)[0].message).toContain("idle for 5 s");
+  });
+
+  test("is refused COPY FROM STDIN, and stays connected", async () => {
+    const outsider = await connect();
+    await outsider.query("create table copied (n int)");
+    await expect(outsider.query("copy copied from stdin")).rejects.toThrow("cannot read COPY data");
+    expect(await firstValue(outsider, "select count(*)::int from copied")).toBe(0);
+  });
+
+  test("that crashes the database makes it start again at the same address", async () => {
+    const outsider = await connect();
+    await outsider.query("create table survivor as select 1 as n");
+    const disconnected = new Promise((resolve) => outsider.on("end", resolve));
+    // Only a simple query's COPY is refused. In a prepared statement, PostgreSQL meets the end of its input.
+    await expect(outsider.query({ name: "copy", text: "copy survivor from stdin" })).rejects.toThrow(
+      "unexpected EOF",
+    );
+    await disconnected;
+    const read = async () => firstValue(await connectAsPollite(), "select n from survivor");
+    await expect.poll(read, { timeout: 60_000, interval: 300 }).toBe(1);
+  });
+});
+
+test("each commit syncs the log, a checkpoint syncs the table, and a read syncs nothing", async () => {
+  await database.stop();
+  // In this thread, where the calls can be watched.
+  const db = await openPglite(join(dataDir, "postgres"));
+  onTestFinished(() => db.close());
+  await db.exec("create table synced (n int); checkpoint");
+  const syncsDuring = async (work: () => Promise<unknown>) => {
+    syncedInodes.length = 0;
+    await work();
+    return [...syncedInodes];
+  };
+  const inodeOf = async (path: string) => {
+    const { rows } = await db.query<{ path: string }>(`select ${path} as path`);
+    return statSync(join(dataDir, "postgres", rows[0]?.path as string)).ino;
+  };
+  await db.exec("select pg_switch_wal(); insert into synced values (0)");
+  const log = await inodeOf("'pg_wal/' || pg_walfile_name(pg_current_wal_lsn())");
+
+  const commits = await syncsDuring(async () => {
+    for (let n = 0; n < 50; n++) await db.query("insert into synced values ($1)", [n]);
+  });
+  expect(commits).toEqual(Array(50).fill(log));
+  expect(await syncsDuring(() => db.query("select count(*) from synced"))).toEqual([]);
+  expect(await syncsDuring(() => db.exec("checkpoint"))).toContain(
+    await inodeOf("pg_relation_filepath('synced')"),
+  );
 });

@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
-import { createServer } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { TLSSocket } from "node:tls";
 import { afterAll, describe, expect, test } from "vitest";
 import { Api } from "../support/api.ts";
 import { type Env, PolliteProcess, unusedPort } from "../support/process.ts";
@@ -52,9 +54,12 @@ test("with nothing set, start runs everything, guards loopback, holds its folder
   expect(first.output).toMatch(new RegExp(`API +${url}\\n +Temporal Web UI +${temporalUi}`));
   await expect(fetch(temporalUi)).rejects.toThrow();
 
-  const second = run("start", env, folder);
+  // A proxy is for sources and webhooks, and not for reaching Temporal.
+  const proxy = await publishers.host();
+  const second = run("start", { ...env, https_proxy: proxy.url(""), http_proxy: proxy.url("") }, folder);
   await second.ready;
   expect(await api.all("/sources")).toHaveLength(5);
+  expect(proxy.connections).toBe(0);
   expect(await second.stop("SIGTERM")).toBe(0);
 });
 
@@ -83,4 +88,31 @@ describe("the start is refused", () => {
     expect(output).toMatch(/DATABASE_URL.*ECONNREFUSED/);
     expect(output).not.toContain("hunter2");
   });
+
+  test.for([
+    ["require", "S", /self.signed certificate.*sslrootcert=.*sslmode=no-verify/],
+    ["prefer", "N", /does not support SSL.*sslmode=disable/],
+  ] as const)(
+    "for sslmode=%s where psql would connect, with the remedy",
+    async ([mode, answer, remedy], { onTestFinished }) => {
+      const pem = (name: string) =>
+        readFileSync(new URL(`../fetch/certificates/${name}.pem`, import.meta.url));
+      // As much of PostgreSQL as answers a client's request for TLS.
+      const server = createServer((socket) => {
+        socket
+          .on("error", () => {})
+          .once("data", () => {
+            socket.write(answer);
+            new TLSSocket(socket, { isServer: true, cert: pem("valid"), key: pem("key") }).on(
+              "error",
+              () => {},
+            );
+          });
+      });
+      onTestFinished(() => void server.close());
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      const DATABASE_URL = `postgres://ann@127.0.0.1:${(server.address() as AddressInfo).port}/pollite?sslmode=${mode}`;
+      expect(await refusal(run("migrate", { DATABASE_URL }, await newFolder()))).toMatch(remedy);
+    },
+  );
 });

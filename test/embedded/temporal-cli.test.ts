@@ -50,6 +50,26 @@ test("TEMPORAL_CLI comes before PATH, and a wrong one is an error", async () => 
   expect(said).toEqual([]);
 });
 
+test.for([
+  ["temporal version 0.10.7 (server 1.22.2) (ui 2.21.3)", "1.22.2"],
+  ["temporal version 1.6.1 (Server 1.30.1, UI 2.45.3)", "1.30.1"],
+])("%s is passed over on PATH, and is an error in TEMPORAL_CLI", async ([banner, server]) => {
+  const { bin, find, said } = await machine();
+  const old = program(join(bin, "temporal"), `echo "${banner}"`);
+  await expect(find(old)).rejects.toThrow(new RegExp(`too old.*${server}.*1.31 or later.*TEMPORAL_CLI`));
+  expect(outputOf(await find())).toBe("from release");
+  expect(said[0]).toContain(`${old} is too old`);
+});
+
+test.for(["0.0.0-DEV (Server 1.31.0, UI 2.49.1)", "1.9.0 (Server 1.100.0)", "2.0.0 (Server 2.0.0)"])(
+  "temporal version %s is recent enough",
+  async (version) => {
+    const { bin, find } = await machine();
+    const recent = program(join(bin, "temporal"), `echo "temporal version ${version}"`);
+    expect(await find()).toBe(recent);
+  },
+);
+
 test("conda-forge comes before the release", async () => {
   const { root, bin, site, find, said } = await machine();
   const packaged = program(join(root, "package", "temporal"), "echo from conda");

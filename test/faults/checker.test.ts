@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Findings } from "./check/findings.ts";
 import { checkPoliteness, FULL_DELAY, NO_OVERLAP } from "./check/politeness.ts";
-import { missing, repeated, restsMs } from "./check/rules.ts";
+import { gapsMs, missing, repeated } from "./check/rules.ts";
 import { KINDS, planFaults } from "./plan.ts";
 import { Random } from "./random.ts";
 import { keepsGrowing, slope } from "./soak/trend.ts";
@@ -16,7 +16,7 @@ function failedChecks(requests: ReturnType<typeof spans>) {
   return findings.failed.map(([name]) => name);
 }
 
-test("a rest of exactly the delay passes, and one a millisecond shorter fails", () => {
+test("a gap of exactly the delay passes, and one a millisecond shorter fails", () => {
   expect(failedChecks(spans([0, 50], [1050, 1100]))).toEqual([]);
   expect(failedChecks(spans([0, 50], [1049, 1100]))).toEqual([FULL_DELAY]);
 });
@@ -27,7 +27,7 @@ test("a request that starts before another has ended is an overlap", () => {
 });
 
 test("a long request overlaps each one that starts during it", () => {
-  expect(restsMs(spans([0, 100], [10, 20], [30, 40], [150, 160]))).toEqual([-90, -70, 50]);
+  expect(gapsMs(spans([0, 100], [10, 20], [30, 40], [150, 160]))).toEqual([-90, -70, 50]);
 });
 
 test("a check that saw no case fails", () => {

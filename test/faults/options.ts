@@ -5,11 +5,15 @@ export interface Options {
   seed: string;
   faults: number;
   only: Kind[];
+  hostilePublishers: boolean;
+  short?: boolean;
   timeoutSeconds: number;
   withoutLease?: boolean;
 }
 
 const ROUNDS = 6;
+/** A part of the suite that `--only` can name beside the kinds of fault. */
+const HOSTILE = "hostile-publishers";
 
 function atLeast(least: number) {
   return (text: string) => {
@@ -23,12 +27,14 @@ export function readOptions(): Options {
     .description("Injects faults into a running Pollite, and checks that it keeps its promises.")
     .option("--seed <seed>", "decides the faults, their order and the traffic", "1")
     .option("--faults <count>", `how many to inject (default: ${ROUNDS} of each kind)`, atLeast(1))
-    .addOption(new Option("--short", "each kind once").conflicts("faults"))
-    .addOption(new Option("--only <kinds...>", "leave the other kinds out").choices(KINDS))
+    .addOption(new Option("--short", "each kind once, and fewer hostile publishers").conflicts("faults"))
+    .addOption(new Option("--only <kinds...>", "leave the other kinds out").choices([...KINDS, HOSTILE]))
     .option("--timeout-seconds <seconds>", "app.fetch.timeout-seconds, which sets the lease", atLeast(3), 4)
     .option("--without-lease", "turn the host lease off, so that the suite must fail")
     .parse()
     .opts();
-  const only = given.only ?? KINDS;
-  return { ...given, only, faults: given.faults ?? only.length * (given.short ? 1 : ROUNDS) } as Options;
+  const parts: string[] = given.only ?? [...KINDS, HOSTILE];
+  const only = parts.filter((part) => part !== HOSTILE);
+  const faults = only.length === 0 ? 0 : (given.faults ?? only.length * (given.short ? 1 : ROUNDS));
+  return { ...given, only, faults, hostilePublishers: parts.includes(HOSTILE) } as Options;
 }

@@ -2,6 +2,7 @@ import type { Random } from "./random.ts";
 
 export const KINDS = [
   "worker-kill",
+  "batch-kill",
   "worker-stop",
   "worker-freeze",
   "worker-stall",

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { findTemporalCli } from "../../cli/embedded/temporal-cli.ts";
 import { MAIN } from "../support/process.ts";
 import { Findings } from "./check/findings.ts";
+import { runHostilePublishers } from "./hostile/run.ts";
 import { readOptions } from "./options.ts";
 import { planFaults } from "./plan.ts";
 import { Random } from "./random.ts";
@@ -26,6 +27,8 @@ async function injectAll(run: Run) {
     ofCluster.length > 0 && runCluster({ ...run, random: random.fork("cluster") }, ofCluster),
     ofEmbedded.length > 0 && runEmbedded({ ...run, random: random.fork("embedded") }, ofEmbedded),
   ]);
+  // Afterwards, because this part checks how long polls wait, and so needs the cores to itself.
+  if (options.hostilePublishers) await runHostilePublishers(run);
 }
 
 async function keepLogs({ logs }: Run) {

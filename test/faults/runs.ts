@@ -9,7 +9,7 @@ import {
   restartTemporal,
   wipeTemporal,
 } from "./inject/outages.ts";
-import { freezeWorker, killWorker, stallWorker, stopWorker } from "./inject/workers.ts";
+import { freezeWorker, killInBatch, killWorker, stallWorker, stopWorker } from "./inject/workers.ts";
 import type { Options } from "./options.ts";
 import type { Fault, Kind } from "./plan.ts";
 import type { Random } from "./random.ts";
@@ -21,6 +21,8 @@ import { findPostgres } from "./stage/postgres.ts";
 import { Web } from "./world/web.ts";
 
 const LEASE_MARGIN_MS = 10_000;
+/** A few more than a refresh needs to go in batches. */
+const SMALL_HOSTS = 56;
 
 export interface Run {
   options: Options;
@@ -45,13 +47,14 @@ function checkStatuses({ users, findings }: Scene, alsoAllowed: null[] = []) {
 
 export async function runCluster({ options, janitor, findings, random, logs }: Run, faults: Fault[]) {
   const binaries = findPostgres();
-  const web = await new Web(random.fork("web")).open([0, 0, 0.2, 0.5, 0.5, 1]);
+  const web = await new Web(random.fork("web")).open([0, 0, 0.2, 0.5, 0.5, 1], SMALL_HOSTS);
   const cluster = await Cluster.prepare(janitor, setupFor(web, options), binaries);
   logs.set("postgres", () => cluster.postgres.output).set("temporal", () => cluster.temporal.output);
   logs.set("cluster", () => cluster.started.map(({ output }) => output).join("\n\n"));
   const timeoutMs = options.timeoutSeconds * 1000;
   const injectors: Record<Exclude<Kind, "embedded-kill">, typeof killWorker> = {
     "worker-kill": killWorker,
+    "batch-kill": killInBatch,
     "worker-stop": stopWorker,
     "worker-freeze": (...given) => freezeWorker(...given, timeoutMs + LEASE_MARGIN_MS),
     "worker-stall": (...given) => stallWorker(...given, timeoutMs),

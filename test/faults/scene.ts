@@ -52,6 +52,7 @@ export async function play(
   await bounded("the last requests", users.stop());
   await bounded("reading the articles", checkArticles(findings, web, users));
   await bounded("reading the polls", polls.check(findings));
-  checkPoliteness(findings, web.hosts);
+  users.pages.checkPreviews(findings);
+  checkPoliteness(findings, [...web.hosts, ...web.smallHosts]);
   return scene;
 }

@@ -1,9 +1,9 @@
 import type { RequestListener } from "node:http";
 import { expect, test } from "vitest";
 import { failure } from "./results.ts";
-import { reply, routes, serve, testClient } from "./servers.ts";
+import { pem, reply, routes, serve, testClient } from "./servers.ts";
 
-const patiently = { timeout: 10_000 };
+const soon = { timeout: 10_000 };
 
 test.each([undefined, "valid"] as const)(
   "one connection carries poll after poll (TLS: %s)",
@@ -16,7 +16,7 @@ test.each([undefined, "valid"] as const)(
     expect(site.requests).toHaveLength(4);
     expect(site.sockets).toHaveLength(1);
     await client.close();
-    await expect.poll(site.openSockets, patiently).toBe(0);
+    await expect.poll(site.openSockets, soon).toBe(0);
   },
 );
 
@@ -25,7 +25,7 @@ test("an idle connection that the server has closed is replaced", async () => {
   const client = testClient();
   await client.get(site.url);
   site.sockets[0]?.end();
-  await expect.poll(site.openSockets, patiently).toBe(0);
+  await expect.poll(site.openSockets, soon).toBe(0);
   expect(await client.get(site.url)).toMatchObject({ kind: "body" });
   expect(site.requests).toHaveLength(2);
 });
@@ -47,7 +47,7 @@ test("idle connections are bounded, however many origins there are", async () =>
   const client = testClient({}, { resolve: async () => [{ address: "127.0.0.1", family: 4 }] });
   for (let n = 0; n < 300; n++) await client.get(`http://host${n}.test:${site.port}/`);
   expect(site.requests).toHaveLength(300);
-  await expect.poll(site.openSockets, patiently).toBeLessThanOrEqual(256);
+  await expect.poll(site.openSockets, soon).toBeLessThanOrEqual(256);
 });
 
 test("closing the client ends the requests in flight", async () => {
@@ -72,7 +72,7 @@ test("a refused connection is named", async () => {
   const site = await serve(reply(200), { host: "127.0.0.3" });
   await site.close();
   expect(await testClient().get(site.url)).toMatchObject(
-    failure(/connection was refused/, { unanswered: true }),
+    failure(/connection was refused/, { unanswered: true, noContact: true }),
   );
 });
 
@@ -93,10 +93,14 @@ test("the deadline ends a wait for an answer, for a handshake and for DNS", asyn
     .on("connection", (socket) => mute.sockets.push(socket.resume().on("end", () => socket.destroy())));
   const client = testClient({ timeoutSeconds: 0.3 }, { resolve: () => new Promise(() => {}) });
   const urls = [silent.url, `https://127.0.0.1:${mute.port}/`, "http://feeds.test/"];
-  for (const result of await Promise.all(urls.map((url) => client.get(url)))) {
-    expect(result).toMatchObject(failure(/deadline passed/, { status: null, unanswered: true }));
+  const results = await Promise.all(urls.map((url) => client.get(url)));
+  expect(results.map((result) => "noContact" in result)).toEqual([false, true, true]);
+  for (const result of results) {
+    expect(result).toMatchObject(
+      failure(/deadline passed/, { cause: "timeout", status: null, unanswered: true }),
+    );
   }
-  await expect.poll(() => silent.openSockets() + mute.openSockets(), patiently).toBe(0);
+  await expect.poll(() => silent.openSockets() + mute.openSockets(), soon).toBe(0);
 });
 
 test.each([
@@ -104,8 +108,24 @@ test.each([
   ["flaky.test", /could not be looked up/, false],
 ])("a failed lookup of %s is named", async (host, reason, permanent) => {
   expect(await testClient().get(`http://${host}/`)).toMatchObject(
-    failure(reason, { permanent, unanswered: false }),
+    failure(reason, { permanent, unanswered: false, noContact: true }),
   );
+});
+
+test("a missing intermediate certificate can be supplied", async () => {
+  const site = await serve(reply(200), { certificate: "leaf" });
+  const client = testClient({}, { ca: pem("root") + pem("intermediate") });
+  expect(await client.get(`https://feeds.test:${site.port}/`)).toMatchObject({ kind: "body" });
+});
+
+test("an idle connection on which bytes arrive is not reused", async () => {
+  const site = await serve(reply(200));
+  site.server.keepAliveTimeout = 0;
+  const client = testClient();
+  await client.get(site.url);
+  site.sockets[0]?.write("HTTP/1.1 408 Request Timeout\r\n\r\n");
+  await expect.poll(site.openSockets, soon).toBe(0);
+  expect(await client.get(site.url)).toMatchObject({ kind: "body" });
 });
 
 test("TLS names the host that it wants", async () => {
@@ -118,8 +138,9 @@ test.each([
   ["expired", "feeds.test", {}, /certificate has expired/],
   ["valid", "other.test", {}, /for another host name/],
   ["valid", "feeds.test", { ca: undefined }, /not signed by a trusted authority/],
+  ["leaf", "feeds.test", { ca: pem("root") }, /sent without its intermediate/],
   [undefined, "feeds.test", {}, /does not speak TLS|TLS handshake/],
-] as const)("a TLS fault is named (%s, %s, %j)", async (certificate, host, network, reason) => {
+] as const)("a TLS fault is named (%s, %s)", async (certificate, host, network, reason) => {
   const site = await serve(reply(200), { certificate });
   expect(await testClient({}, network).get(`https://${host}:${site.port}/`)).toMatchObject(failure(reason));
   expect(site.requests).toEqual([]);

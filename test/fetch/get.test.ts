@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { failure, ofKind, textOf } from "./results.ts";
 import { redirect, reply, routes, serve, testClient } from "./servers.ts";
 
@@ -84,18 +84,37 @@ test("early hints are passed over", async () => {
   expect(textOf(await testClient().get(site.url))).toBe("feed");
 });
 
-test("a lease lost while connecting withholds the request", async () => {
+test("a lease lost while connecting keeps the request from being sent", async () => {
   const site = await serve(reply(200), { certificate: "valid" });
   const result = await testClient().get(site.url, { maySend: () => site.sockets.length === 0 });
-  expect(result).toEqual({ kind: "withheld" });
+  expect(result).toEqual({ kind: "not-sent" });
   expect(site.requests).toEqual([]);
 });
 
 test("the lease is checked again before each hop", async () => {
   const site = await serve(routes({ "/": redirect(302, "/next") }));
   const result = await testClient().get(site.url, { maySend: () => site.requests.length === 0 });
-  expect(result).toEqual({ kind: "withheld" });
+  expect(result).toEqual({ kind: "not-sent" });
   expect(site.requests).toHaveLength(1);
+});
+
+test.each([`${"a.".repeat(1100)}test`, `${"a".repeat(64)}.test`])(
+  "a host name that DNS cannot hold is not looked up (%#)",
+  async (host) => {
+    const resolve = vi.fn();
+    const result = await testClient({}, { resolve }).get(`http://${host}/`);
+    expect(result).toMatchObject(failure(/^[\w ]+ that DNS allows$/, { permanent: true }));
+    expect(resolve).not.toHaveBeenCalled();
+  },
+);
+
+test.each([200, 304])("a %i carries the links of its Link headers", async (status) => {
+  const site = await serve(reply(status, { link: ['<https://hub.test/>; rel="hub"', "</feed>; rel=self"] }));
+  const validators = { etag: '"1"', lastModified: null, url: site.url };
+  expect(await testClient().get(site.url, { validators })).toHaveProperty("links", [
+    { url: "https://hub.test/", rels: ["hub"] },
+    { url: `${site.url}/feed`, rels: ["self"] },
+  ]);
 });
 
 test.each(["file:///feed.xml", "ftp://feeds.test/", "not a URL"])("%s is not fetched", async (url) => {

@@ -15,7 +15,7 @@ test("a webhook is posted, with its URL's userinfo as Basic auth", async () => {
     ...delivery,
     url: `http://me:p%40ss@127.0.0.1:${site.port}/hook`,
   });
-  expect(result).toEqual({ kind: "delivered", status: 204 });
+  expect(result).toMatchObject({ kind: "delivered", status: 204, answer: "" });
   expect(received).toBe(delivery.body);
   expect(site.requests).toMatchObject([{ method: "POST", url: "/hook" }]);
   expect(site.requests[0]?.headers).toMatchObject({
@@ -42,7 +42,10 @@ test("a refusal passes on its Retry-After", async () => {
 
 test("a 200 with an endless body is delivered", async () => {
   const site = await serve((_request, response) => response.write("x".repeat(100_000)));
-  expect(await testClient().post({ ...delivery, url: site.url })).toEqual({ kind: "delivered", status: 200 });
+  expect(await testClient().post({ ...delivery, url: site.url })).toMatchObject({
+    kind: "delivered",
+    status: 200,
+  });
 });
 
 test("a receiver that never answers fails at the deadline", async () => {

@@ -61,10 +61,12 @@ test.each(["http://127.0.0.1", "https://localhost", "http://both.test"])(
 test("a proxy's fault is not put down to the host", async () => {
   const proxy = await serveProxy();
   const get = () => testClient({ proxy: proxy.settings }).get("https://unknown.test/");
-  const traits = { status: null, permanent: false, unanswered: false };
-  expect(await get()).toMatchObject(failure(/proxy failed.*407/, traits));
+  const traits = { cause: "proxy", status: null, permanent: false, unanswered: false };
+  expect(await get()).toEqual(failure(/proxy failed.*407/, traits));
   await proxy.close();
-  expect(await get()).toMatchObject(failure(/proxy failed.*refused by 127.0.0.2$/, traits));
+  expect(await get()).toMatchObject(
+    failure(/proxy failed.*refused by 127.0.0.2$/, { ...traits, noContact: true }),
+  );
 });
 
 test("a host in NO_PROXY is reached directly", async () => {

@@ -13,7 +13,7 @@ test.each([
 ])("%i then %i is permanent: %s", async (first, second, permanent) => {
   const site = await serve(routes({ "/a": redirect(first, "b"), "/b": redirect(second, "/c#top") }));
   const result = await testClient().get(`${site.url}/a`);
-  expect(result).toMatchObject({ kind: "body", url: `${site.url}/c`, trail: { permanent } });
+  expect(result).toMatchObject({ kind: "body", url: `${site.url}/c`, redirectChain: { permanent } });
   expect(site.sockets).toHaveLength(1);
 });
 
@@ -44,6 +44,7 @@ test.each([
   [{ location: "file:///feed.xml" }, /not an http or https URL/],
   [{ location: "http://[" }, /not an http or https URL/],
   [{ location: `/${"a".repeat(9000)}` }, /longer than/],
+  [{ location: `http://${"a.".repeat(1100)}test/` }, /Location, the host name is longer than the 253/],
 ])("bad Location %#", async (sent, reason) => {
   const site = await serve(reply(302, sent));
   expect(await testClient().get(site.url)).toMatchObject(failure(reason, { status: 302, unanswered: false }));
@@ -78,16 +79,18 @@ test.each([
   expect(target.requests.map((request) => request.headers["x-key"])).toEqual([expected]);
 });
 
-test("a hop to another host waits for its turn, and goes on from its trail", async () => {
+test("a hop to another host is handed back, and goes on from its redirect chain", async () => {
   const target = await serve(reply(200, {}, "feed"), { host: "127.0.0.2" });
   const site = await serve(redirect(302, target.url));
   const client = testClient();
-  const handed = ofKind("elsewhere", await client.get(site.url, { headers, mayFollow: () => false }));
+  const handed = ofKind("redirected", await client.get(site.url, { headers, mayFollow: () => false }));
   expect(target.sockets).toEqual([]);
 
-  const trail = JSON.parse(JSON.stringify(handed.trail));
-  const result = await client.get(handed.url, { headers, credentialsFor: site.url, trail });
-  expect(result).toMatchObject({ trail: { visited: [`${site.url}/`, `${target.url}/`], permanent: false } });
+  const redirectChain = JSON.parse(JSON.stringify(handed.redirectChain));
+  const result = await client.get(handed.url, { headers, credentialsFor: site.url, redirectChain });
+  expect(result).toMatchObject({
+    redirectChain: { visited: [`${site.url}/`, `${target.url}/`], permanent: false },
+  });
   expect(textOf(result)).toBe("feed");
   expect(target.requests[0]?.headers.authorization).toBeUndefined();
 });
@@ -95,7 +98,10 @@ test("a hop to another host waits for its turn, and goes on from its trail", asy
 test("a loop, the redirect limit and the deadline hold across hand-overs", async () => {
   const site = await serve(redirect(302, "http://other.test/a"));
   const from = (visited: string[], spentMs = 0) =>
-    testClient().get(site.url, { trail: { visited, permanent: true, spentMs }, mayFollow: () => false });
+    testClient().get(site.url, {
+      redirectChain: { visited, permanent: true, spentMs },
+      mayFollow: () => false,
+    });
   expect(await from([], 20_000)).toMatchObject(failure(/deadline passed/, { unanswered: false }));
   expect(site.sockets).toEqual([]);
   expect(await from(["http://other.test/a"])).toMatchObject(failure(/loop/));

@@ -6,10 +6,14 @@ import type { AddressInfo, Socket } from "node:net";
 import { onTestFinished } from "vitest";
 import { createHttpClient, type GetRequest, type HttpClientOptions } from "../../fetch/client.ts";
 
-/** Self-signed for feeds.test and 127.0.0.1. The key guards nothing. */
-const pem = (name: string) => readFileSync(new URL(`certificates/${name}.pem`, import.meta.url), "utf8");
+/**
+ * "valid" and "expired" are self-signed for feeds.test and 127.0.0.1. "leaf" is for feeds.test, and is
+ * signed by "intermediate", which "root" signed. The key guards nothing.
+ */
+export const pem = (name: string) =>
+  readFileSync(new URL(`certificates/${name}.pem`, import.meta.url), "utf8");
 
-type ServerOptions = { host?: string; port?: number; certificate?: "valid" | "expired" };
+type ServerOptions = { host?: string; port?: number; certificate?: "valid" | "expired" | "leaf" };
 
 /** A server that lasts for one test and records what it sees. */
 export async function serve(
@@ -94,7 +98,7 @@ export function testClient(
       credentialsFor: url,
       validators: null,
       accept: "feed",
-      trail: null,
+      redirectChain: null,
       mayFollow: () => true,
       maySend: () => true,
       ...request,

@@ -113,12 +113,12 @@ test.each([
   ["", "empty"],
   ["\ufeff \r\n", "empty"],
   ["Too many requests", "not a feed"],
-  ['<?xml version="1.0"?><urlset><url><loc>/a</loc></url></urlset>', "not a feed"],
+  ['<?xml version="1.0"?><catalog><book><loc>/a</loc></book></catalog>', "not a feed"],
   ["<rdf:RDF><owl:Class/></rdf:RDF>", "not a feed"],
   ['{"error":"denied","items":[]}', "not a JSON Feed"],
   ["<opml><head><title>Mine</title></head><body/></opml>", "OPML"],
   ["%PDF-1.7", "PDF"],
-  [gzipSync(THREE), "compressed"],
+  [gzipSync(THREE).subarray(0, 40), "compressed"],
   ["<rss><channel><ti", "cut off"],
 ])("%j fails by name", (body, reason) => {
   expect(reasonFor(body)).toContain(reason);

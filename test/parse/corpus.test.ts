@@ -1,6 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { cleanContent } from "../../parse/content.ts";
-import { readFullText } from "../../parse/full-text.ts";
 import { htmlToText } from "../../parse/html/sanitise.ts";
 import { readOpml } from "../../parse/opml/read.ts";
 import { corpusFeeds, needingShared, sharedDir, sharedFile } from "../support/shared.ts";
@@ -59,8 +58,6 @@ describe.skipIf(!sharedDir)(needingShared("real documents"), () => {
       const expected = unspaced(
         htmlToText(sharedFile("corpus/pages/articles", name, "expected.html").toString()),
       );
-      const full = readFullText({ bytes, contentType: "text/html", url: "https://site.test/a" });
-      expect(full.kind === "text" && unspaced(full.contentText)).toBe(expected);
       const { items } = readItems(bytes, { type: "website" });
       expect(items.map((item) => unspaced(cleanContent(item).contentText))).toEqual([expected]);
     },

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { firstItem, readItems, rss, Store } from "./reading.ts";
 
 interface Post {
@@ -57,6 +57,7 @@ test("the stored form of the keys stays as it is", () => {
       "date": 1609493400,
       "id": "GIGJz4cBa91V",
       "link": "QX7UIxsWGo3Z",
+      "media": "SOIDuYiz6ZdT",
       "title": "WjAjy3W5l7Ut",
     }
   `);
@@ -158,6 +159,52 @@ test.each<[string, ...Post[][]]>([
   ],
 ])("%s is one new article", (_, ...polls) => {
   expect(lastPoll(...polls)).toEqual([1, 0]);
+});
+
+describe("items with a new id and query on every poll, beside one that never changes", () => {
+  const poll = (query: string, changes: (n: number) => Post = () => ({})): Post[] => [
+    post(9),
+    ...[1, 2, 3, 4].map((n) =>
+      post(n, { id: `${query}-${n}`, link: `/topic?t=${n}&${query}`, ...changes(n) }),
+    ),
+  ];
+
+  test.each<[string, string, (poll: number) => Post]>([
+    ["sid", "dates", () => ({})],
+    ["sid", "no dates", () => ({ day: undefined })],
+    ["sid", "new dates", (at) => ({ day: 20 + at })],
+    ["osCsid", "only titles", () => ({ day: undefined, body: undefined })],
+    ["visit", "dates", () => ({})],
+    ["visit", "no dates", () => ({ day: undefined })],
+  ])("are stored once, given ?%s= and %s", (name, _, changes) => {
+    const store = new Store();
+    for (let at = 0; at < 6; at++)
+      expect(store.poll(readItems(rss(...poll(`${name}=${at}`, () => changes(at)).map(xml))).items)).toEqual({
+        added: at === 0 ? 5 : 0,
+        edited: 0,
+      });
+  });
+
+  test("still show an edit and a new item", () => {
+    expect(
+      lastPoll(
+        poll("sid=a"),
+        poll("sid=b", (n) => (n === 2 ? { body: "Fixed" } : {})),
+      ),
+    ).toEqual([0, 1]);
+    expect(lastPoll(poll("sid=a"), [post(5, { link: "/topic?t=5&sid=b" }), ...poll("sid=b")])).toEqual([
+      1, 0,
+    ]);
+  });
+
+  test("are not confused with stories that sid numbers", () => {
+    const story = (n: number, changes: Post): Post => post(n, { link: `/story?sid=${n}`, ...changes });
+    expect(lastPoll([story(1, {})], [story(2, {})])).toEqual([1, 0]);
+    expect(lastPoll([story(1, { title: "Weekly" })], [story(2, { title: "Weekly" })])).toEqual([1, 0]);
+    expect(lastPoll([story(1, { title: "A", body: "B" })], [story(2, { title: "A", body: "B" })])).toEqual([
+      1, 0,
+    ]);
+  });
 });
 
 test("whatever a feed's habits, a moving window stores each post once", () => {

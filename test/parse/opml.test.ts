@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { MAX_OPML_BYTES, MAX_OPML_SOURCES } from "../../parse/limits.ts";
 import type { Outline } from "../../parse/opml/outline.ts";
 import { readOpml } from "../../parse/opml/read.ts";
-import { writeOpml } from "../../parse/opml/write.ts";
+import { writeOpml } from "../../render/opml.ts";
 
 const opml = (body: string): string =>
   `<?xml version="1.0"?>\n<opml version="2.0">\n<head><title>Mine</title></head>\n<body>\n${body}\n</body>\n</opml>`;
@@ -77,7 +77,7 @@ test.each([
   ["200,000 sources", opml('<outline url="a"/>'.repeat(MAX_OPML_SOURCES + 1))],
   ["32 MB", Buffer.alloc(MAX_OPML_BYTES + 1)],
 ])("a file is refused as %s", (reason, file) => {
-  expect(read(file)).toEqual({ kind: "failed", reason: expect.stringContaining(reason) });
+  expect(read(file)).toMatchObject({ kind: "failed", reason: expect.stringContaining(reason) });
 });
 
 test("an export puts a source in folders that other readers understand", () => {
@@ -130,4 +130,9 @@ test("export and import give the same sources, whatever their tags", () => {
     expect(reading).toEqual({ kind: "outlines", outlines, invalid: [], warning: null });
   });
   fc.assert(property, { seed: 7, numRuns: 400 });
+});
+
+test("a source's filter survives an export and an import", () => {
+  const outline = { ...SOURCES[0], filter: '"R&D"  -title:<b>' } as Outline;
+  expect(read(writeOpml([outline], "Mine"))).toMatchObject({ outlines: [outline] });
 });

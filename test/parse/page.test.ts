@@ -146,7 +146,12 @@ describe("discovery", () => {
     `<script>x = '${rss("<title>x</title>")}'</script>`,
     "<feed></feed>",
   ])("a page that holds %j is still a page", (markup) => {
-    expect(read(`<html><body>${markup}</body></html>`)).toEqual({ kind: "page", title: null, feeds: [] });
+    expect(read(`<html><body>${markup}</body></html>`)).toEqual({
+      kind: "page",
+      title: null,
+      feeds: [],
+      movedTo: null,
+    });
   });
 });
 

@@ -1,5 +1,5 @@
 import type { Item } from "../../parse/article.ts";
-import { type Reading, readDocument } from "../../parse/document.ts";
+import { type DocumentInput, type Reading, readDocument } from "../../parse/document.ts";
 import { matchItems } from "../../parse/identity.ts";
 import type { Selectors } from "../../parse/selector.ts";
 
@@ -16,12 +16,36 @@ export interface Options extends Partial<Selectors> {
   contentType?: string | null;
   url?: string;
   type?: "rss" | "website";
+  now?: Date;
+  ignoreText?: string[];
+  allowEmpty?: boolean;
 }
 
-export function read(body: string | Uint8Array, options: Options = {}): Reading {
-  const { contentType = null, url = "https://feeds.test/dir/feed", type = "rss", ...selectors } = options;
+export function inputFor(body: string | Uint8Array, options: Options = {}): DocumentInput {
+  const {
+    contentType = null,
+    url = "https://feeds.test/dir/feed",
+    type = "rss",
+    now,
+    ignoreText,
+    allowEmpty,
+    ...selectors
+  } = options;
   const bytes = typeof body === "string" ? Buffer.from(body) : body;
-  return readDocument({ bytes, contentType, url, type, selectors: { ...NO_SELECTORS, ...selectors } });
+  return {
+    bytes,
+    contentType,
+    url,
+    type,
+    now,
+    ignoreText,
+    allowEmpty,
+    selectors: { ...NO_SELECTORS, ...selectors },
+  };
+}
+
+export function read(body: string | Uint8Array, options?: Options): Reading {
+  return readDocument(inputFor(body, options));
 }
 
 export function readItems(body: string | Uint8Array, options?: Options): Extract<Reading, { kind: "items" }> {
@@ -67,7 +91,9 @@ export class Store {
   poll(items: Item[]): { added: number; edited: number } {
     const known = this.articles.filter(({ keys }) =>
       items.some((item) =>
-        (["id", "link", "content"] as const).some((name) => keys[name] && keys[name] === item.keys[name]),
+        (["id", "link", "content", "sessionless"] as const).some(
+          (name) => keys[name] && keys[name] === item.keys[name],
+        ),
       ),
     );
     const counts = { added: 0, edited: 0 };

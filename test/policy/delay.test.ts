@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { nextAllowedAt, pollDelaySeconds, restSeconds } from "../../policy/delay.ts";
+import { cooldownSeconds, nextAllowedAt, pollDelaySeconds } from "../../policy/delay.ts";
 import { DEFAULT_HOST, hostKey, readHostName } from "../../policy/host-key.ts";
-import { hostWorkflowId } from "../../policy/workflow-id.ts";
+import { hostWorkflowId } from "../../temporal/ids.ts";
 import { NOW, secondsAfterNow, settingsWith } from "./settings.ts";
 
 describe("the delay after a poll", () => {
@@ -34,27 +34,30 @@ describe("the delay after a poll", () => {
   });
 });
 
-describe("a host's rest", () => {
+describe("a host's cooldown", () => {
   const settings = settingsWith({ hosts: { "a.test": 3 } });
-  const lastVisit = { sourceId: null, type: "rss", pollDelaySeconds: null, guest: false } as const;
+  const lastVisit = { sourceId: null, type: "rss", pollDelaySeconds: null, fromOtherHost: false } as const;
   const host = {
     host: "a.test",
     lastVisit,
-    restingSince: NOW,
+    cooldownSince: NOW,
     pausedUntil: null,
     learnedDelaySeconds: null,
     minDelaySeconds: null,
   };
 
   test("is the longest of the configured, the learned and the least delay", () => {
-    expect(restSeconds({ ...host, learnedDelaySeconds: 1, minDelaySeconds: 2 }, settings)).toBe(3);
-    expect(restSeconds({ ...host, learnedDelaySeconds: 4 }, settings)).toBe(4);
-    expect(restSeconds({ ...host, minDelaySeconds: 5 }, settings)).toBe(5);
+    expect(cooldownSeconds({ ...host, learnedDelaySeconds: 1, minDelaySeconds: 2 }, settings)).toBe(3);
+    expect(cooldownSeconds({ ...host, learnedDelaySeconds: 4 }, settings)).toBe(4);
+    expect(cooldownSeconds({ ...host, minDelaySeconds: 5 }, settings)).toBe(5);
   });
 
   test("is not waived by a source that was redirected to it", () => {
     expect(
-      restSeconds({ ...host, lastVisit: { ...lastVisit, pollDelaySeconds: 0, guest: true } }, settings),
+      cooldownSeconds(
+        { ...host, lastVisit: { ...lastVisit, pollDelaySeconds: 0, fromOtherHost: true } },
+        settings,
+      ),
     ).toBe(3);
   });
 

@@ -7,8 +7,10 @@ import { findTemporalCli } from "../../cli/embedded/temporal-cli.ts";
 import { VERSION } from "../../config/package.ts";
 import { postgresUrl } from "../support/database.ts";
 import { Pollite } from "../support/pollite.ts";
+import { unusedPort } from "../support/process.ts";
 import { Publishers } from "../support/publishers.ts";
-import { hesitantLlm, liveThrough } from "./scenario.ts";
+import { mockVoice } from "../support/voice.ts";
+import { BATCH_ABOVE_HOSTS, hesitantLlm, liveThrough } from "./scenario.ts";
 
 /** Records this version's workflow histories, database and replies, for every later version to be tested on. */
 
@@ -23,14 +25,23 @@ await mkdir(folder);
 await mkdir(new URL("histories", folder));
 
 const publishers = new Publishers();
+const port = await unusedPort();
+const env = { API_KEY: "example" };
 const pollite = await new Pollite().start({
-  env: { MAX_WORKERS: "2" },
-  app: { llm: await hesitantLlm(publishers) },
+  env: { ...env, MAX_WORKERS: "2", PORT: `${port}`, PUBLIC_URL: `http://127.0.0.1:${port}` },
+  app: {
+    llm: await hesitantLlm(publishers),
+    speech: await mockVoice(publishers),
+    scheduler: { "batch-above-hosts": BATCH_ABOVE_HOSTS },
+  },
   historyEvents: 25,
 });
 try {
   const paths = await liveThrough(pollite, publishers);
+  const { key: readOnlyKey } = await pollite.api.post("/keys", { name: "Reader" });
   await recordHistories();
+  // A hub's lease runs out, so the replies are those of an installation that takes no pushes.
+  await pollite.restart({ env: { PUBLIC_URL: undefined } });
   const replies = Object.fromEntries(
     await Promise.all(paths.map(async (path) => [path, await pollite.api.get(path)])),
   );
@@ -45,7 +56,7 @@ try {
   ).rows;
   await writeFile(
     new URL("release.json", folder),
-    `${JSON.stringify({ embeddedPostgres: major, replies }, null, 1)}\n`,
+    `${JSON.stringify({ embeddedPostgres: major, env, readOnlyKey, replies }, leaveOutHealth, 1)}\n`,
   );
 
   await pollite.process.stop();
@@ -63,6 +74,11 @@ try {
   publishers.close();
 }
 process.exit();
+
+/** A source turns from `ok` to `silent` with time alone. */
+function leaveOutHealth(name: string, value: unknown) {
+  return name === "health" && value === "ok" ? undefined : value;
+}
 
 /** One history for each different course that a workflow took. */
 async function recordHistories() {

@@ -1,11 +1,13 @@
 import { eventually, sleep } from "../support/eventually.ts";
 import { page, rss } from "../support/feeds.ts";
+import { Hub } from "../support/hub.ts";
 import type { Pollite } from "../support/pollite.ts";
 import type { Publishers } from "../support/publishers.ts";
 
 /** So that no source comes due, and no article ages out, in the years for which the record is tested. */
 const NEVER_DUE = { pollIntervalMinutes: 1e9 };
 const CENTURY_DAYS = 36_500;
+export const BATCH_ABOVE_HOSTS = 3;
 
 /** The settings of an LLM that refuses its first call. */
 export async function hesitantLlm(publishers: Publishers) {
@@ -34,9 +36,19 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
     topic: "ferries",
     maxArticleAgeDays: CENTURY_DAYS,
     targetWords: 80,
+    audio: true,
+    filter: "NOT sponsored",
   });
   const hook = receiver.serve("/hook", (_, nth) => ({ status: nth === 1 ? 500 : 204 }));
   await api.post("/webhooks", { url: hook, podcastId: podcast.id });
+  await api.post("/webhooks", {
+    url: receiver.serve("/slack", { body: "ok" }),
+    format: "slack",
+    filter: "ferry OR title:harbour*",
+    includeCopies: false,
+    headers: { "X-Token": "example" },
+  });
+  await api.post("/webhooks", { url: receiver.serve("/small", { status: 413 }), tag: "news" });
 
   const fields = {
     ...NEVER_DUE,
@@ -56,7 +68,10 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
   await api.delete(`/sources/${(await api.addSource(feeds.feed("deleted"), NEVER_DUE)).id}`);
   await api.post("/sources/preview", { url: feeds.feed("preview") });
 
-  // A tick starts two actors for one slot, and a refresh takes the second out of that backlog.
+  await pollInBatches(pollite, publishers);
+  await takePushes(pollite, publishers);
+
+  // A tick starts two host workflows for one slot, and a refresh takes the second out of that backlog.
   const slow = await api.addIdleSource(busy.serve("/a", { body: rss(["Slow"]), delayMs: 6000 }));
   const behind = await api.addIdleSource(waiting.feed("a"));
   for (const { id } of [slow, behind]) {
@@ -65,7 +80,7 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
   }
   await api.poll(behind.id);
 
-  // This actor's sleep is cut short once, and is still running in the record.
+  // This workflow's sleep is cut short once, and is still running in the record.
   const held = await api.addSource(paused.feed("a"), NEVER_DUE);
   await api.patch(`/hosts/${paused.address}`, { pausedUntil: "2998-01-01T00:00:00Z", minDelaySeconds: 5 });
   await api.refresh([held.id]);
@@ -96,7 +111,42 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
     "/articles?q=ferry",
     "/hosts",
     "/webhooks",
+    "/keys",
+    "/articles?includeCopies=false",
     `/sources/${feed.id}/polls`,
     ...podcastPaths,
   ];
+}
+
+/** Small hosts that carry one article, and another that a filter leaves out: by a refresh, then by a tick. */
+async function pollInBatches(pollite: Pollite, publishers: Publishers) {
+  const { api } = pollite;
+  const items = [{ title: "The harbour wall is mended", link: "https://news.example/wall" }, "Sponsored"];
+  const hosts = await publishers.hosts(BATCH_ABOVE_HOSTS + 1);
+  const fields = { filter: "-sponsored", pollDelaySeconds: 0.2 };
+  const urls = [...hosts.map((host) => host.feed("a", items)), hosts[0].feed("b")];
+  const ids = (await Promise.all(urls.map((url) => api.addIdleSource(url, fields)))).map(({ id }) => id);
+  await api.post("/sources/refresh", { ids, wait: true });
+  await sleep(2000);
+  await pollite.sql("update sources set next_poll_at = now() where id = any($1)", [ids]);
+  await eventually(async () => {
+    for (const id of ids) if ((await api.polls(id)).length < 2) throw new Error("not polled again");
+  });
+}
+
+/** One subscription is pushed to and stays, and one ends with its source. */
+async function takePushes({ api }: Pollite, publishers: Publishers) {
+  for (const stays of [true, false]) {
+    const [host, hubHost] = await publishers.hosts(2);
+    const hub = new Hub(hubHost);
+    const url = host.serve("/feed", { body: rss(["Pushed"], hub.links(host.url("/feed"))) });
+    const { id } = await api.addSource(url, NEVER_DUE);
+    const confirmed = (count: number) =>
+      eventually(() => {
+        if (hub.confirmed.length < count) throw new Error("not confirmed");
+      });
+    await confirmed(1);
+    if (stays) await hub.push(hub.confirmed[0]);
+    else await api.delete(`/sources/${id}`).then(() => confirmed(2));
+  }
 }

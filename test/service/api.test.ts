@@ -223,7 +223,7 @@ describe("the service", () => {
     ]);
   });
 
-  test("with a key needs it on every route but health and the docs", async () => {
+  test("with a key needs it on every route but health, the docs and the default cover", async () => {
     await pollite.restart({ env: { API_KEY: "the-key" } });
     const { paths } = await pollite.api.get("/openapi.json");
     const routes = Object.entries(paths).flatMap(([path, methods]) =>
@@ -243,7 +243,7 @@ describe("the service", () => {
       const reply = await pollite.api.request(method, path, undefined, { Authorization: "Bearer the-keyx" });
       if (reply.status !== 401) open.push(path);
     }
-    expect(open).toEqual(["/healthz", "/readyz", "/docs", "/openapi.json"]);
+    expect(open).toEqual(["/healthz", "/readyz", "/podcast-image.png", "/docs", "/openapi.json"]);
     expect((await fetch(`${pollite.api.url}/sources`)).headers.get("WWW-Authenticate")).toBe("Bearer");
     expect((await pollite.api.request("GET", "/sources")).status).toBe(200);
   });

@@ -51,7 +51,7 @@ describe.concurrent("the command", () => {
     expect(added).toMatchObject({ podcastId: podcast.id, firstPoll: null });
     expect(await cli("why", url)).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining(`${plain.id}, ${added.id}`),
+      stderr: expect.stringContaining(`${plain.id}  no podcast\n  ${added.id}  podcast Morning Tide`),
     });
   });
 

@@ -6,6 +6,15 @@ import { corpusFeeds, needingShared, sharedDir, sharedFile } from "../support/sh
 /** This file ends inside its channel, and a body that is cut off saves no validators. */
 const CUT_OFF = "feed-rs/rss_2.0_invalid_1.xml";
 
+/** Some feeds name their real address as their new one, which would be followed. They get a dead local one. */
+const withLocalMoves = (bytes: Uint8Array, url: string) =>
+  Buffer.from(
+    Buffer.from(bytes)
+      .toString("latin1")
+      .replace(/(?<=new-feed-url>)http[^<]*/g, url),
+    "latin1",
+  );
+
 describe.skipIf(!sharedDir)(needingShared("real feeds"), () => {
   const { pollite, publishers } = useService({ env: { TZ: "Asia/Tokyo" } });
 
@@ -13,8 +22,9 @@ describe.skipIf(!sharedDir)(needingShared("real feeds"), () => {
     const hosts = await publishers.hosts(20);
     const feeds = corpusFeeds().filter(({ expected }) => expected !== null);
     let round = 1;
-    const urls = feeds.map(({ bytes }, index) =>
+    const urls = feeds.map((feed, index) =>
       hosts[index % 20].serve(`/${index}`, ({ headers }) => {
+        const bytes = withLocalMoves(feed.bytes, hosts[index % 20].url("/gone"));
         if (round === 2 && headers["if-none-match"] === `"${index}"`) return { status: 304 };
         // The third round's bodies differ by a blank, so that they are read again.
         return {

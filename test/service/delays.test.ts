@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { eventually, sleep } from "../support/eventually.ts";
+import { eventually } from "../support/eventually.ts";
 import { page } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
+import { afterTick } from "../support/ticks.ts";
 
 const STRICT = "127.2.0.1";
 const SLOWER = "127.2.0.2";
@@ -19,7 +20,7 @@ const settings = (mistyped: number) => ({
 const { pollite, publishers } = useService({ app: settings(86_400), historyEvents: 40 });
 const DAY = 86_400;
 
-describe.concurrent("a host rests", () => {
+describe.concurrent("a host cools down", () => {
   test("for its own override, counted from the end of each poll, good or bad", async () => {
     const host = await publishers.host(SLOWER);
     for (const url of [host.feed("slow", ["a"], { delayMs: 800 }), host.url("/missing"), host.feed("last")]) {
@@ -42,18 +43,18 @@ describe.concurrent("a host rests", () => {
     const source = await pollite.api.addSource(host.feed("a"), { pollDelaySeconds: DAY });
     await pollite.api.refresh([source.id]);
 
-    const actor = pollite.temporal.workflow.getHandle(`host/${host.address}`);
-    const outlook = { reason: `resting ${DAY} s after source ${source.id}`, waiting: 1 };
+    const workflow = pollite.temporal.workflow.getHandle(`host/${host.address}`);
+    const outlook = { reason: `cooldown of ${DAY} s after \`/a\``, waiting: 1 };
     await eventually(async () =>
-      expect(await actor.query("status")).toMatchObject({ state: "sleeping", outlook }),
+      expect(await workflow.query("status")).toMatchObject({ state: "sleeping", outlook }),
     );
-    const { events } = await actor.fetchHistory();
+    const { events } = await workflow.fetchHistory();
     const timer = events?.findLast((event) => event.timerStartedEventAttributes);
     expect(Number(timer?.timerStartedEventAttributes?.startToFireTimeout?.seconds)).toBeGreaterThan(
       DAY - 600,
     );
     expect(String(timer?.userMetadata?.summary?.data)).toContain(outlook.reason);
-    expect((await actor.describe()).searchAttributes).toMatchObject({ PolliteHost: [host.address] });
+    expect((await workflow.describe()).searchAttributes).toMatchObject({ PolliteHost: [host.address] });
     expect(source.workflowUrl).toMatch(`/namespaces/default/workflows/host%2F${host.address}`);
   });
 
@@ -68,7 +69,7 @@ describe.concurrent("a host rests", () => {
     const mistyped = await pollite.api.addSource(host.feed("a"), { pollDelaySeconds: DAY });
     const waiting = await pollite.api.addIdleSource(host.feed("b"));
     await pollite.api.refresh([waiting.id]);
-    await sleep(1500);
+    await afterTick(pollite, host);
     expect(host.requests).toHaveLength(1);
 
     await correct(mistyped.id);
@@ -87,7 +88,7 @@ describe.concurrent("a host rests", () => {
   });
 });
 
-describe.concurrent("a host's line", () => {
+describe.concurrent("a host's queue", () => {
   test("holds up no other host", async () => {
     const [stuck, other] = await publishers.hosts(2);
     let release = () => {};
@@ -110,7 +111,7 @@ describe.concurrent("a host's line", () => {
     expect(Math.min(stuck.shortestGapMs(), other.shortestGapMs())).toBeGreaterThanOrEqual(0);
   });
 
-  test("serves creates, then refreshes, and gives scheduled polls one turn in four", async () => {
+  test("serves creates, then refreshes, and gives scheduled polls one visit in four", async () => {
     const host = await publishers.host();
     const add = async (name: string) => (await pollite.api.addIdleSource(host.feed(name))).id;
     const [scheduled, ...refreshed] = await Promise.all(["s", "r1", "r2", "r3", "r4"].map(add));
@@ -126,7 +127,7 @@ describe.concurrent("a host's line", () => {
     await eventually(() => expect(host.requests.map(({ path }) => path[1]).join("")).toBe("crrsrr"));
   });
 
-  test("outlasts its actor's history, and keeps the delay from one run to the next", async () => {
+  test("outlasts its workflow's history, and keeps the delay from one run to the next", async () => {
     const host = await publishers.host();
     const urls = Array.from({ length: 7 }, (_, name) => host.feed(`${name}`));
     const sources = await Promise.all(
@@ -198,8 +199,8 @@ describe("across restarts", () => {
     const host = await publishers.host(MISTYPED);
     const { id } = await pollite.api.addSource(host.feed("a"));
     await pollite.api.refresh([id]);
-    const actor = pollite.temporal.workflow.getHandle(`host/${MISTYPED}`);
-    await eventually(async () => expect(await actor.query("status")).toMatchObject({ state: "sleeping" }));
+    const workflow = pollite.temporal.workflow.getHandle(`host/${MISTYPED}`);
+    await eventually(async () => expect(await workflow.query("status")).toMatchObject({ state: "sleeping" }));
     await pollite.restart({ app: settings(1) });
     await eventually(() => expect(host.requests).toHaveLength(2), 40_000);
   });

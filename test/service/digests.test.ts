@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Connection } from "@temporalio/client";
 import { beforeAll, describe, expect, test } from "vitest";
+import type { Message } from "../../digests/cost.ts";
 import { GOOD_CRONS } from "../digests/crons.ts";
 import { startRelay } from "../digests/relay.ts";
 import { eventually } from "../support/eventually.ts";
@@ -81,6 +82,31 @@ describe.concurrent("without an LLM", () => {
         { type: "digest.skipped", data: second },
       ]),
     );
+  });
+
+  test("a story is told once: a trial tells nothing, and a late copy is left out even after clean-up", async () => {
+    const title = "Harbour bridge closes for repairs";
+    const { id } = await podcastWith([title, "Cup final"], { topic: "bridges" });
+    const addReport = async (item: string, label: string) => {
+      const url = (await publishers.host()).feed("b", [{ title: item, link: `https://${label}.test/1` }]);
+      await pollite.api.addSource(url, { podcastId: id, label });
+    };
+    await digestOf(id, { consume: false });
+    await addReport("Repairs shut the harbour bridge", "Bugle");
+    const first = await digestOf(id);
+    expect(first.stories).toMatchObject([{ articleIds: { length: 2 } }]);
+    expect(first.articleIds).toHaveLength(3);
+    expect(first.html).toContain(">Bugle</a>");
+
+    await addReport(title, "Late");
+    const skipped = {
+      status: "skipped",
+      error: expect.stringContaining("a recent digest told"),
+      articleIds: [],
+    };
+    expect(await digestOf(id)).toMatchObject(skipped);
+    await pollite.sql("delete from articles where id = any($1)", [first.articleIds]);
+    expect(await digestOf(id)).toMatchObject(skipped);
   });
 
   test("podcasts on one feed at 1 and 30 days get different digests, and a narrowed window holds at once", async () => {
@@ -253,10 +279,10 @@ describe("with an LLM", () => {
   >();
 
   /** A podcast whose calls get these replies in turn. One call could cost about 2 cents. */
-  async function scripted(replies: (Reply | Promise<Reply>)[], fields: object = {}) {
+  async function scripted(replies: (Reply | Promise<Reply>)[], fields: object = {}, items = ["One"]) {
     const [name, calls] = [randomUUID(), [] as Record<string, unknown>[]];
     scripts.set(name, { replies, calls });
-    return { ...(await podcastWith(["One"], { name, targetWords: 50, ...fields })), calls };
+    return { ...(await podcastWith(items, { name, targetWords: 50, ...fields })), calls };
   }
 
   let relay: Awaited<ReturnType<typeof startRelay>>;
@@ -274,10 +300,10 @@ describe("with an LLM", () => {
     await pollite.restart({ env: { LLM_API_KEY: LLM_KEY, TEMPORAL_ADDRESS: relay.address }, app: { llm } });
   });
 
-  test.concurrent("a 429 and a 500 are retried, and the cost is that of the usage", async () => {
+  test.concurrent("a 429 and a 200 that holds a 502 are retried, and the cost is that of the usage", async () => {
     const { id, calls } = await scripted([
       refusal(429, "Slow down"),
-      refusal(500, "Oops"),
+      json(200, { error: { code: 502 }, usage: { prompt_tokens: 0, completion_tokens: 0 } }),
       completion("Big news [1]."),
     ]);
     expect(await digestOf(id)).toMatchObject({
@@ -285,11 +311,28 @@ describe("with an LLM", () => {
       error: null,
       writer: "llm",
       costCents: 0.4,
-      text: "Big news ([example.org](https://example.org/One)).\n",
+      text: expect.stringContaining("## [One](https://example.org/One)\n\nBig news.\n\n([Test feed]("),
+      stories: [{ title: "One" }],
     });
     expect(calls).toMatchObject(
       Array(3).fill({ model: "mock", max_tokens: 650, authorization: `Bearer ${LLM_KEY}` }),
     );
+  });
+
+  test.concurrent.each([
+    ["chooses by meaning, once", completion("[2]"), "Snitch", 0.8],
+    ["fails, and the ranking serves", refusal(500, "Oops"), "Quidditch", 0.4],
+  ])("the first call %s", async (_, choice, title, costCents) => {
+    const replies = [choice, refusal(429, "Slow down"), completion("News [1].")];
+    const { id, calls } = await scripted(replies, { topic: "quidditch" }, ["Snitch"]);
+    const other = (await publishers.host()).feed("b", [{ title: "Quidditch", date: daysAgo(1) }]);
+    await pollite.api.addSource(other, { podcastId: id });
+    const numbered = (call: number) => JSON.parse((calls[call].messages as Message[])[1].content);
+
+    expect(await digestOf(id)).toMatchObject({ status: "completed", costCents, stories: [{ title }] });
+    expect(calls).toHaveLength(3);
+    expect(numbered(0)).toMatchObject([{ title: "Quidditch" }, { title: "Snitch" }]);
+    expect(numbered(2)).toMatchObject([{ title }]);
   });
 
   test.concurrent("a model that refuses max_tokens is given max_completion_tokens", async () => {
@@ -306,6 +349,7 @@ describe("with an LLM", () => {
     ["401", refusal(401, `Bad key ${LLM_KEY}`), 0],
     ["empty", completion(" "), 0.4],
     ["cut off", completion("Half a", "length"), 0.4],
+    ["model_length", completion("Half a", "model_length"), 0.4],
     ["not valid JSON", { ...completion(""), body: '{"choices": [' }, expect.closeTo(2, 0)],
   ])("a reply that is %s fails the digest, which uses up nothing", async (cause, reply, costCents) => {
     const { id, calls } = await scripted([reply]);

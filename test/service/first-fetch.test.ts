@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { eventually, sleep } from "../support/eventually.ts";
+import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
+import { afterTick } from "../support/ticks.ts";
 
 const { pollite, publishers } = useService({ app: { fetch: { "timeout-seconds": 5, "max-body-mb": 1 } } });
 
@@ -24,7 +25,7 @@ describe.concurrent("creating a source", () => {
       newArticles: 2,
     });
     expect(await pollite.api.articles(reply.body.id)).toMatchObject([{ title: "One" }, { title: "Two" }]);
-    await sleep(2500);
+    await afterTick(pollite, host);
     expect(host.requests).toHaveLength(1);
   });
 
@@ -172,7 +173,7 @@ describe.concurrent("in mid-poll", () => {
     const { id } = await pollite.api.addIdleSource(url);
     expect((await pollite.api.poll(id)).warning).toMatch(/deleted/);
     expect((await pollite.api.addSource(host.feed("after"))).firstPoll.outcome).toBe("ok");
-    for (const table of ["articles", "polls", "errands"]) {
+    for (const table of ["articles", "polls", "jobs"]) {
       expect(await pollite.sql(`select * from ${table} where source_id = $1`, [id])).toEqual([]);
     }
   });
@@ -225,7 +226,7 @@ describe.concurrent("during a poll that brings nothing new", () => {
   test("a lease that passes to another holder drops the result", async () => {
     const { id, host } = await interrupted((_, host) =>
       pollite.sql(
-        "update hosts set turn = turn + 1, leased_until = null, resting_since = now() where host = $1",
+        "update hosts set lease_token = lease_token + 1, leased_until = null, cooldown_since = now() where host = $1",
         [host],
       ),
     );

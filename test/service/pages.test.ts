@@ -141,7 +141,7 @@ test.concurrent("full text comes through the page's own host, and the excerpt st
 });
 
 describe.concurrent("a preview", () => {
-  test("tries a selector in the host's turn, and stores nothing", async () => {
+  test("tries a selector under the host's delay, and stores nothing", async () => {
     const host = await publishers.host();
     await pollite.api.addSource(host.feed("first"), { pollDelaySeconds: 2 });
     const url = host.serve("/", { body: LIST });

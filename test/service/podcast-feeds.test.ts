@@ -1,7 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { exec, inScratch, lacks, needing, probe } from "../audio/programs.ts";
 import { Api } from "../support/api.ts";
+import { eventually } from "../support/eventually.ts";
 import { daysAgo, type TestItem } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 
@@ -163,5 +167,50 @@ describe.concurrent("a podcast's feeds", () => {
     expect(body.feedUrls.atom).toBe(
       `https://feeds.example.org/podcasts/${body.id}/feed.atom?token=${body.feedToken}`,
     );
+    const { text } = await read(
+      `${pollite.api.url}/podcasts/${body.id}/digests.rss?token=${body.feedToken}`,
+      headers,
+    );
+    expect(text.match(/(?<=href=")[^"]+/g)).toEqual([
+      `https://feeds.example.org/podcasts/${body.id}/digests.rss?token=${body.feedToken}`,
+      "https://feeds.example.org/podcast-image.png",
+    ]);
   });
+
+  const PROGRAMS = ["espeak-ng", "gpo", "ffprobe"];
+  test.skipIf(lacks(...PROGRAMS))(
+    needing(
+      PROGRAMS,
+      "gPodder subscribes and downloads what espeak-ng spoke, and ffprobe agrees on its length",
+    ),
+    async () => {
+      const podcast = await pollite.api.addPodcast({ name: "Harbour news", audio: true });
+      const body =
+        "The old bridge closes on Monday for repairs. Ferries will run every ten minutes until it opens.";
+      const feed = (await publishers.host()).feed("news", [{ title: "The old bridge closes", body }]);
+      await pollite.api.addSource(feed, { podcastId: podcast.id });
+      const { id } = await pollite.api.post(`/podcasts/${podcast.id}/digests`, {});
+      const { audio } = await eventually(async () => {
+        const digest = await pollite.api.get(`/digests/${id}`);
+        expect(digest.audio?.status).toMatch(/done|failed/);
+        return digest;
+      });
+      expect(audio).toMatchObject({ status: "done", error: null });
+
+      await inScratch(async (home) => {
+        const env = { PATH: process.env.PATH, HOME: home, GPODDER_HOME: home };
+        await exec("gpo", ["subscribe", podcast.feedUrls.digests], { env });
+        await exec("gpo", ["download"], { env });
+        const folder = join(home, "Downloads", "Harbour news");
+        const episodes = (await readdir(folder)).filter((name) => name.endsWith(".mp3"));
+        expect(episodes).toHaveLength(1);
+        expect(audio.durationSeconds).toBeGreaterThan(5);
+        expect(await probe(await readFile(join(folder, episodes[0])))).toEqual({
+          seconds: expect.closeTo(audio.durationSeconds, 1),
+          decodedSeconds: expect.closeTo(audio.durationSeconds, 1),
+          warnings: "",
+        });
+      });
+    },
+  );
 });

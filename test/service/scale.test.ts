@@ -24,10 +24,7 @@ describe.skipIf(!isWanted)(`large requests${isWanted ? "" : " (skipped: TEST_LON
     const ids = (await pollite.api.post("/opml?enabled=false", urls.join("\n"))).created.map(({ id }) => id);
     expect((await pollite.api.refresh(ids)).accepted).toHaveLength(10_000);
 
-    await eventually(
-      async () => expect(await pollite.sql("select from errands limit 1")).toEqual([]),
-      360_000,
-    );
+    await eventually(async () => expect(await pollite.sql("select from jobs limit 1")).toEqual([]), 360_000);
     expect([big, ...others].flatMap(({ requests }) => requests)).toHaveLength(10_000);
     expect(big.shortestGapMs()).toBeGreaterThanOrEqual(0);
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { dueHosts } from "../../entities/due-hosts.ts";
-import { eventually, sleep } from "../support/eventually.ts";
+import { dueHosts } from "../../entities/host/due.ts";
+import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
+import { afterTick } from "../support/ticks.ts";
 
 const { pollite, publishers } = useService({ app: { source: { "probe-disabled-days": 3 / 86_400 } } });
 const waitMinutes = ({ lastPolled, nextPollAt }) =>
@@ -23,7 +24,7 @@ describe.concurrent("the scheduler", () => {
     });
   });
 
-  test("starts a host's actor as its child", async () => {
+  test("starts a host's workflow as its child", async () => {
     const host = await publishers.host();
     await pollite.api.addSource(host.feed("a"), { fetchNow: false, pollIntervalMinutes: 0.02 });
     await eventually(() => expect(host.requests).not.toEqual([]));
@@ -55,7 +56,7 @@ describe.concurrent("the scheduler", () => {
       [["b", "c", "a"].map((name) => host.feed(name)), [5, 2, 9]],
     );
     await eventually(() => expect(host.requests).toHaveLength(3));
-    await sleep(2500);
+    await afterTick(pollite, host);
     expect(host.requests.map(({ path }) => path)).toEqual(["/a", "/b", "/c"]);
   });
 
@@ -163,7 +164,7 @@ describe("stored sources", () => {
     expect(new Set(drawn).size).toBe(5);
     for (const time of drawn) expect(Date.parse(time)).toBeLessThanOrEqual(Date.now() + week * 60_000);
     await pollite.restart();
-    await sleep(2500);
+    await afterTick(pollite, host, polled);
     expect(await dueTimes()).toEqual(drawn);
     expect(polled.requests).toHaveLength(1);
   });

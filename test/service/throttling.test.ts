@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { eventually, sleep } from "../support/eventually.ts";
+import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import type { Publisher } from "../support/publishers.ts";
 import { useService } from "../support/service.ts";
+import { afterTick } from "../support/ticks.ts";
 
 const { pollite, publishers } = useService();
 const tooMany = (seconds?: number) => ({
@@ -23,7 +24,7 @@ async function addFeeds(hosts: Publisher[], each: number, set: object = {}) {
 async function refreshAll(ids: string[]) {
   await pollite.api.refresh(ids);
   await eventually(async () =>
-    expect(await pollite.sql("select from errands where source_id = any($1) limit 1", [ids])).toEqual([]),
+    expect(await pollite.sql("select from jobs where source_id = any($1) limit 1", [ids])).toEqual([]),
   );
 }
 
@@ -83,9 +84,9 @@ describe.concurrent("a 429", () => {
     expect([learnedDelaySeconds, lastHttpStatus]).toEqual([1.25, 429]);
     expect(Date.parse(pausedUntil) - Date.parse(source.firstPoll.startedAt)).toBeGreaterThanOrEqual(60_000);
     expect((await pollite.api.all("/hosts?paused=true")).map((each) => each.host)).toContain(host.address);
-    const actor = pollite.temporal.workflow.getHandle(`host/${host.address}`);
+    const workflow = pollite.temporal.workflow.getHandle(`host/${host.address}`);
     await eventually(async () =>
-      expect(await actor.query("status")).toMatchObject({ outlook: { pausedUntil, learnedDelaySeconds } }),
+      expect(await workflow.query("status")).toMatchObject({ outlook: { pausedUntil, learnedDelaySeconds } }),
     );
 
     const lifted = { pausedUntil: null, learnedDelaySeconds: null };
@@ -168,7 +169,7 @@ describe.concurrent("other refusals", () => {
 
     await pollite.api.refresh(ids);
     await paused();
-    await sleep(1500);
+    await afterTick(pollite, host);
     expect(host.requests).toHaveLength(10);
     await resume();
     await paused();

@@ -19,7 +19,11 @@ async function subscribe(fields: object = {}, address?: string) {
       .filter(({ status }) => status === 204)
       .map(({ body, headers }) => new Webhook(webhook.secret).verify(body, headers as never));
   const state = () => pollite.api.get(`/webhooks/${webhook.id}`);
-  return { receiver, host, podcastId, webhook, events, state };
+  const route = `/webhooks/${webhook.id}/failed-events`;
+  const failed = async () => (await pollite.api.get(route)).items;
+  const titles = () => events().map((event) => (event as { data: { title: string } }).data.title);
+  const becomes = (fields: object) => eventually(async () => expect(await state()).toMatchObject(fields));
+  return { receiver, host, podcastId, webhook, events, state, route, failed, titles, becomes };
 }
 
 describe.concurrent("a webhook", () => {
@@ -82,8 +86,8 @@ describe.concurrent("a webhook", () => {
     expect(events()).toMatchObject([{ data: { title: "A" } }, { data: { title: "B" } }]);
   });
 
-  test("gives up on an event after three days", async () => {
-    const { receiver, host, podcastId, webhook, state } = await subscribe();
+  test("sets an event aside after three days", async () => {
+    const { receiver, host, podcastId, webhook, state, failed } = await subscribe();
     receiver.serve("/hook", { status: 500 });
     await pollite.api.addSource(host.feed("a"), { podcastId });
     await pollite.sql(
@@ -99,6 +103,101 @@ describe.concurrent("a webhook", () => {
         .catch(() => {});
       expect(await state()).toMatchObject({ pending: 0, dropped: 1 });
     });
+    expect(await failed()).toMatchObject([{ error: expect.stringMatching(/three days.*500/) }]);
+  });
+
+  test.for([413, 400, 422])("sets aside the events that get a %i, and sends them again", async (status) => {
+    const { receiver, host, podcastId, route, failed, titles, becomes } = await subscribe();
+    receiver.serve("/hook", ({ body }) =>
+      body.includes("Poison") ? { status, body: "No,\nthanks" } : { status: 204 },
+    );
+    await pollite.api.addSource(host.feed("a", ["Z", "Y", "Poison 2", "Poison 1", "X"]), { podcastId });
+    await becomes({ pending: 0, failedEvents: 2, dropped: 0, failures: 0 });
+    expect(titles()).toEqual(["X", "Y", "Z"]);
+    const [first, second] = await failed();
+    expect(first).toMatchObject({
+      id: receiver.requests[1].headers["webhook-id"],
+      type: "article.created",
+      data: { title: "Poison 1" },
+      error: expect.stringMatching(new RegExp(`${status}.*: "No, thanks"$`)),
+    });
+
+    receiver.serve("/hook", { status: 204 });
+    const resend = (body: object) => pollite.api.post(`${route}/resend`, body);
+    expect(await resend({ ids: [second.id, podcastId] })).toEqual({ resent: 1, unknown: [podcastId] });
+    expect(await resend({})).toEqual({ resent: 1, unknown: [] });
+    await becomes({ pending: 0, failedEvents: 0 });
+    expect(titles().slice(3)).toEqual(["Poison 2", "Poison 1"]);
+    expect(receiver.requests.at(-1)?.headers["webhook-id"]).toBe(first.id);
+  });
+
+  test("sets nothing aside while the receiver refuses everything", async () => {
+    const { receiver, host, podcastId, titles, becomes } = await subscribe();
+    // A is refused twice, and then B.
+    receiver.serve("/hook", (_request, nth) => ({ status: nth <= 3 ? 400 : 204 }));
+    await pollite.api.addSource(host.feed("a", ["C", "B", "A"]), { podcastId });
+    await becomes({ pending: 0, failedEvents: 0 });
+    expect(titles()).toEqual(["A", "B", "C"]);
+  });
+
+  test("is disabled by a 410 until it is patched, and loses no event meanwhile", async () => {
+    const { receiver, host, podcastId, webhook, titles, becomes } = await subscribe();
+    receiver.serve("/hook", { status: 410 });
+    await pollite.api.addSource(host.feed("a", ["Old"]), { podcastId });
+    await becomes({ disabledAt: expect.any(String), nextAttemptAt: null });
+    await pollite.sql(
+      "update deliveries set created_at = now() - interval '73 hours' where webhook_id = $1",
+      [webhook.id],
+    );
+    await pollite.api.addSource(host.feed("b", ["New"]), { podcastId });
+    await eventually(async () =>
+      expect(
+        await pollite.sql(
+          "update webhooks set next_attempt_at = null where id = $1 and dropped = 0 returning id",
+          [webhook.id],
+        ),
+      ).toEqual([]),
+    );
+    await becomes({ pending: 1, failedEvents: 1 });
+    expect(receiver.requests).toHaveLength(1);
+
+    receiver.serve("/hook", { status: 204 });
+    await pollite.api.patch(`/webhooks/${webhook.id}`, {});
+    await becomes({ pending: 0, disabledAt: null });
+    expect(titles()).toEqual(["New"]);
+  });
+
+  test("does not hold the old URL's late answer against a new URL", async () => {
+    const { receiver, host, podcastId, webhook, titles, becomes } = await subscribe();
+    receiver.serve("/hook", async () => {
+      await pollite.api.patch(`/webhooks/${webhook.id}`, { url: receiver.serve("/new", { status: 204 }) });
+      return { status: 503, headers: { "Retry-After": "3600" } };
+    });
+    await pollite.api.addSource(host.feed("a", ["A"]), { podcastId });
+    await becomes({ pending: 0, failures: 0 });
+    expect(titles()).toEqual(["A"]);
+  });
+
+  test("is sent one event at a time, though its workflow is replaced during a request", async () => {
+    const { receiver, host, podcastId, webhook, titles, becomes } = await subscribe();
+    receiver.serve("/hook", async (_request, nth) => {
+      if (nth > 1) return { status: 204 };
+      await pollite.temporal.workflow.getHandle(`webhook/${webhook.id}`).terminate();
+      await pollite.api.patch(`/webhooks/${webhook.id}`, {});
+      return { status: 204, delayMs: 3000 };
+    });
+    await pollite.api.addSource(host.feed("a", ["C", "B", "A"]), { podcastId });
+    await becomes({ pending: 0 });
+    expect(titles()).toEqual(["A", "B", "C"]);
+    expect(receiver.shortestGapMs()).toBeGreaterThanOrEqual(0);
+  });
+
+  test("steps past an event that cannot be signed", async () => {
+    const { host, podcastId, webhook, failed, becomes } = await subscribe();
+    await pollite.sql("update webhooks set secret = 'whsec_?' where id = $1", [webhook.id]);
+    await pollite.api.addSource(host.feed("a"), { podcastId });
+    await becomes({ pending: 0, failedEvents: 1 });
+    expect(await failed()).toMatchObject([{ error: expect.stringContaining("internal error") }]);
   });
 
   test("is subject to the address guard", async () => {
@@ -106,6 +205,28 @@ describe.concurrent("a webhook", () => {
     await pollite.api.addSource(host.feed("a"), { podcastId });
     await eventually(async () => expect((await state()).lastError).toContain("ALLOW_PRIVATE_NETWORKS"));
     expect(receiver.connections).toBe(0);
+  });
+});
+
+describe("large failed events", () => {
+  test("end their page early, and are all sent again", async () => {
+    const { receiver, webhook, route, becomes } = await subscribe();
+    await pollite.sql(
+      `insert into failed_events (number, id, webhook_id, body, error)
+       select nextval(pg_get_serial_sequence('deliveries', 'number')), gen_random_uuid(), $1,
+         '{"data":{"text":"' || repeat('x', size) || '"}}', 'refused'
+       from unnest(array[17000000, 17000000, 1]) as size`,
+      [webhook.id],
+    );
+    const page = await pollite.api.get(route);
+    expect(page.items.length).toBe(2);
+    expect(await pollite.api.get(`${route}?cursor=${page.nextCursor}`)).toMatchObject({
+      items: [{ data: { text: "x" } }],
+      nextCursor: null,
+    });
+    await pollite.api.post(`${route}/resend`, {});
+    await becomes({ pending: 0, failedEvents: 0 });
+    expect(receiver.requests.map(({ body }) => body.length)).toEqual([17_000_020, 17_000_020, 21]);
   });
 });
 

@@ -1,7 +1,9 @@
+import { EventEmitter, once } from "node:events";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Api } from "../support/api.ts";
 import { postgresUrl } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
+import { rss } from "../support/feeds.ts";
 import type { PolliteProcess } from "../support/process.ts";
 import { ON_POSTGRES, useService } from "../support/service.ts";
 
@@ -54,6 +56,46 @@ describe.skipIf(!postgresUrl)(`two workers ${ON_POSTGRES}`, () => {
       true,
     ]);
     expect(mostOpen).toBeLessThanOrEqual(6);
+  });
+
+  test("agree on the first of the copies that they commit at the same moment", async () => {
+    const podcast = await pollite.api.addPodcast();
+    const hosts = await publishers.hosts(6);
+    const polledBefore = [pollite.process, second].map((worker) => worker.logged("polled").length);
+    const ids: string[] = [];
+    for (const host of hosts)
+      ids.push((await pollite.api.addIdleSource(host.url("/wire"), { podcastId: podcast.id })).id);
+
+    for (let round = 0; round < 6; round++) {
+      // With a webhook, a commit is a transaction and not one statement.
+      if (round === 3)
+        await pollite.api.post("/webhooks", {
+          url: hosts[0].serve("/hook", {}),
+          events: ["source.disabled"],
+        });
+      const body = rss(Array.from({ length: 20 }, (_, story) => `Story ${round}.${story}`));
+      const publisher = new EventEmitter();
+      const released = once(publisher, "release");
+      let asked = 0;
+      for (const host of hosts) {
+        host.serve("/wire", async () => {
+          // A worker has three slots, so four open requests come from both.
+          if (++asked === 4) publisher.emit("release");
+          await released;
+          return { body };
+        });
+      }
+      await pollite.api.post("/sources/refresh", { ids, wait: true });
+    }
+
+    const stories = await pollite.sql(
+      `select count(*)::int as articles, count(copy_of)::int as copies, count(distinct coalesce(copy_of, id))::int as firsts
+       from articles where podcast_id = $1 group by title`,
+      [podcast.id],
+    );
+    expect(stories).toEqual(Array(120).fill({ articles: 6, copies: 5, firsts: 1 }));
+    for (const [index, worker] of [pollite.process, second].entries())
+      expect(worker.logged("polled").length).toBeGreaterThan(polledBefore[index]);
   });
 
   test("keep one host's delay under ticks, refreshes, creates and redirects from other hosts", async () => {

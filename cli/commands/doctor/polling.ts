@@ -1,9 +1,8 @@
-import type { Host, PolliteClient, Status } from "../../../client/index.ts";
-import type { Readiness } from "../../../client/messages.ts";
+import type { Host, PolliteClient, Readiness, Status } from "../../../client/index.ts";
+import { number, plural } from "../../../explain/numbers.ts";
+import { faultApartFromWorkers, NO_WORKER } from "../../../explain/scheduler-fault.ts";
 import { MINUTE_MS } from "../../../policy/time.ts";
-import { NO_WORKER, scheduleFault } from "../scheduler-fault.ts";
 import { backlogWords, tickWords } from "../status.ts";
-import { number, plural } from "../terminal/text.ts";
 import { type Check, failed, ok, skipped, warning } from "./check.ts";
 
 export const POLLING_CHECKS = ["scheduler", "workers", "backlog", "sources"];
@@ -25,7 +24,7 @@ export async function checkPolling(
 }
 
 function checkScheduler(status: Status, now: Date): Check {
-  const fault = scheduleFault(status, now);
+  const fault = faultApartFromWorkers(status, now);
   return fault === null
     ? ok("scheduler", tickWords(status, now))
     : failed("scheduler", fault.reason, fault.advice);

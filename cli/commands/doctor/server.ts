@@ -1,8 +1,9 @@
+import type { Readiness } from "../../../client/index.ts";
 import { type PolliteClient, ProblemError, type Status } from "../../../client/index.ts";
-import type { Readiness } from "../../../client/messages.ts";
 import { CommandError } from "../exit.ts";
 import { type Check, failed, ok, skipped } from "./check.ts";
 import { checkPolling, POLLING_CHECKS } from "./polling.ts";
+import { checkWebhooks } from "./webhooks.ts";
 
 const BACKENDS = {
   database: "Check that PostgreSQL runs at the server's DATABASE_URL. Pollite reconnects by itself.",
@@ -11,7 +12,7 @@ const BACKENDS = {
 
 const START_ADVICE = "Run pollite start, or set POLLITE_URL to where the API listens.";
 
-/** Every check is in the result, even one that an earlier failure left no way to make. */
+/** A check that an earlier failure makes impossible is listed as skipped. */
 export async function checkServer(
   connect: () => PolliteClient,
   url: string,
@@ -25,8 +26,8 @@ export async function checkServer(
     if (readiness.checks === undefined) throw new Error(`${url} does not answer as Pollite does.`);
   } catch (error) {
     const advice = error instanceof CommandError ? "Correct the variable." : START_ADVICE;
-    const rest = ["key", ...Object.keys(BACKENDS), ...POLLING_CHECKS];
-    return [failed("api", (error as Error).message, advice), ...skipped(rest, "needs the API")];
+    const later = ["key", ...Object.keys(BACKENDS), ...POLLING_CHECKS];
+    return [failed("api", (error as Error).message, advice), ...skipped(later, "needs the API")];
   }
 
   const status = await client.service.status().catch((error: Error) => error);
@@ -38,7 +39,8 @@ export async function checkServer(
   const key = checkKey(status, hasKey);
   if (!(status instanceof Error)) {
     const api = ok("api", `Pollite ${status.version} at ${url}`);
-    return [api, key, ...backends, ...(await checkPolling(client, status, readiness, new Date()))];
+    const polling = await checkPolling(client, status, readiness, new Date());
+    return [api, key, ...backends, ...polling, ...(await checkWebhooks(client, status))];
   }
   const isExplained = key.result === "failed" || readiness.checks.database === "down";
   const api = isExplained
@@ -55,12 +57,13 @@ function checkKey(status: Status | Error, hasKey: boolean): Check {
       hasKey ? "The server refuses API_KEY." : "The server needs a key.",
       "Set API_KEY to the server's key.",
     );
-  if (refusal === 403)
-    return failed(
-      "key",
-      (status as Error).message,
-      "Use 127.0.0.1 in POLLITE_URL, or give the server an API_KEY.",
-    );
+  if (refusal === 403) {
+    const { message } = status as Error;
+    const advice = message.startsWith("Without API_KEY")
+      ? "Use 127.0.0.1 in POLLITE_URL, or give the server an API_KEY."
+      : "Set API_KEY to the server's key, or to a key that reads everything.";
+    return failed("key", message, advice);
+  }
   return ok("key", hasKey ? "not refused" : "none needed");
 }
 

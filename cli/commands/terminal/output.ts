@@ -1,15 +1,15 @@
 import { type Fact, facts } from "./facts.ts";
 import { withProgress } from "./progress.ts";
 import { type Cell, type Column, rowOf, table } from "./table.ts";
-import { CONTROLS, plain, type Screen } from "./text.ts";
+import { CONTROLS, plainLines, type Screen } from "./text.ts";
 
 export interface Output {
   json?: true;
 }
 
-function screen(): Screen {
-  const { isTTY, columns } = process.stdout;
-  return { columns: isTTY ? columns || 80 : Infinity, colour: isTTY && process.stdout.hasColors() };
+function screen(stream: NodeJS.WriteStream = process.stdout): Screen {
+  const { isTTY, columns } = stream;
+  return { columns: isTTY ? columns || 80 : Infinity, colour: isTTY && stream.hasColors() };
 }
 
 /** A failed write is reported to its callback as well, which is where it is handled. */
@@ -32,7 +32,7 @@ export async function print(text: string): Promise<boolean> {
 
 /** For people, on standard error, so that it never mixes with what a program reads. */
 export async function note(text: string): Promise<void> {
-  await write(process.stderr, `${text.split("\n").map(plain).join("\n")}\n`);
+  await write(process.stderr, `${plainLines(text)}\n`);
 }
 
 /** Waits for what others have written, which `process.exit` would cut off in a pipe. */
@@ -58,6 +58,12 @@ export async function printFacts(list: Fact[]): Promise<void> {
 export async function printTable<Item>(columns: Column<Item>[], items: Item[]): Promise<void> {
   const rows = items.map((item) => rowOf(columns, item));
   if (rows.length > 0) await print(table(columns, rows, screen()));
+}
+
+/** On standard error, as `note` is. */
+export async function noteTable<Item>(columns: Column<Item>[], items: Item[]): Promise<void> {
+  const rows = items.map((item) => rowOf(columns, item));
+  await write(process.stderr, table(columns, rows, screen(process.stderr)));
 }
 
 export interface List<Item> {

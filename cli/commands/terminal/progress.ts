@@ -1,5 +1,6 @@
-import { cut, number } from "./text.ts";
-import { span } from "./time.ts";
+import { number } from "../../../explain/numbers.ts";
+import { span } from "../../../explain/time.ts";
+import { cut } from "./text.ts";
 
 export interface Progress {
   done: number;

@@ -9,6 +9,8 @@ export interface Column<Item> {
   align?: "right";
   /** The width down to which it may be cut. Without one it is shown whole or not at all. */
   least?: number;
+  /** Leaves the column out if no row has text in it. */
+  omitIfBlank?: true;
 }
 
 interface Laid {
@@ -24,8 +26,9 @@ const WIDEST_PADDING = 80;
 
 /** The widest columns are cut first. If that is not enough, the last columns are left out. */
 export function table<Item>(columns: Column<Item>[], rows: Cell[][], screen: Screen): string {
-  const laid = columns.map(({ title, align, least = Infinity }, index): Laid => {
+  const laid = columns.flatMap(({ title, align, least = Infinity, omitIfBlank }, index): Laid | [] => {
     const cells = [{ text: title, tone: "bold" as const }, ...rows.map((row) => harmless(row[index] ?? ""))];
+    if (omitIfBlank && cells.slice(1).every(({ text }) => text === "")) return [];
     const width = cells.reduce((widest, { text }) => Math.max(widest, stringWidth(text)), 0);
     return { cells, align, width, least: Math.min(least, width) };
   });

@@ -21,6 +21,11 @@ export function plain(text: string): string {
     .replace(CONTROLS, (control) => (control < "\xa0" ? "\ufffd" : ""));
 }
 
+/** As `plain`, but it keeps the line breaks. */
+export function plainLines(text: string): string {
+  return text.split("\n").map(plain).join("\n");
+}
+
 export function cut(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
   let kept = "";
@@ -35,12 +40,4 @@ export function cut(text: string, width: number): string {
 
 export function paint(text: string, tone: Tone | undefined, { colour }: Screen): string {
   return colour && tone ? styleText(tone, text) : text;
-}
-
-export function number(value: number): string {
-  return value.toLocaleString("en-US");
-}
-
-export function plural(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 }

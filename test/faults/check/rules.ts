@@ -5,13 +5,13 @@ export interface Span {
 }
 
 /** For each request after the first, how long the host had been left alone. An overlap is negative. */
-export function restsMs(requests: Span[]) {
+export function gapsMs(requests: Span[]) {
   const [first, ...later] = requests.toSorted((a, b) => a.startedAt - b.startedAt);
   let busyUntil = first?.endedAt ?? Infinity;
   return later.map(({ startedAt, endedAt }) => {
-    const rest = startedAt - busyUntil;
+    const gap = startedAt - busyUntil;
     busyUntil = Math.max(busyUntil, endedAt ?? Infinity);
-    return rest;
+    return gap;
   });
 }
 

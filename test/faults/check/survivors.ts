@@ -1,7 +1,7 @@
 import type { Cluster } from "../stage/cluster.ts";
 import type { Findings } from "./findings.ts";
 
-/** The scheduler replaces an actor that failed, but only once the actor's promise to return has run out. */
+/** The scheduler replaces a host's workflow that failed, but only once its claim on the host has run out. */
 export async function checkSurvivors(
   findings: Findings,
   cluster: Cluster,

@@ -9,7 +9,7 @@ export function turnLeaseOff(databaseUrl: string) {
   return runSql(
     databaseUrl,
     `create function forget_lease() returns trigger language plpgsql as $$
-       begin new.leased_until := null; new.resting_since := null; return new; end $$;
+       begin new.leased_until := null; new.cooldown_since := null; return new; end $$;
      create trigger forget_lease before update on hosts for each row execute function forget_lease()`,
   );
 }

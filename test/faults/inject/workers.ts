@@ -1,4 +1,5 @@
-import { sleep } from "../../support/eventually.ts";
+import { runSql } from "../../support/database.ts";
+import { eventually, sleep } from "../../support/eventually.ts";
 import { pollsOf } from "../check/poll-record.ts";
 import { checkAllPoll, checkRecovers, checkResumes } from "../check/recovery.ts";
 import type { Fault } from "../plan.ts";
@@ -13,13 +14,36 @@ async function replace(scene: Scene, cluster: Cluster, kind: string, struck: Str
   ]);
 }
 
-/** Mostly a refresh follows, which has the host's actor cancel an activity whose worker will never answer. */
+/** Mostly a refresh follows, which has the host's workflow cancel an activity whose worker will never answer. */
 export async function killWorker(scene: Scene, cluster: Cluster, { kind, random }: Fault) {
   const { api, scheduled } = scene.users;
   const struck = await scene.web.midPoll((worker) => cluster.process(worker).stop("SIGKILL"));
   await struck.result;
   if (random.between(0, 3) < 2 && scheduled.includes(struck.feed))
     await api.refresh((await api.all(`/sources?tag=${struck.feed.name}`)).map(({ id }) => id));
+  await replace(scene, cluster, kind, struck);
+}
+
+/** Kills the worker while one of its batches has a request open. */
+export async function killInBatch(scene: Scene, cluster: Cluster, { kind }: Fault) {
+  const { web, users, findings } = scene;
+  // These have one feed each, so a large refresh hands none of them to a workflow of its own.
+  const hosts = web.smallHosts.filter(({ delaySeconds }) => delaySeconds === 0);
+  const addresses = hosts.map(({ publisher }) => publisher.address);
+  await eventually(async () => {
+    const busy = await runSql(
+      cluster.postgres.url,
+      "select from hosts where host = any($1) and (claimed_until > now() or host in (select host from jobs))",
+      [addresses],
+    );
+    if (busy.length > 0) throw new Error("The last refresh of the small hosts is not over");
+  });
+  const striking = web.midPoll((worker) => cluster.process(worker).stop("SIGKILL"), hosts);
+  await users.smallHosts.refresh();
+  const struck = await striking;
+  await struck.result;
+  const { workflowUrl } = await users.api.get(`/hosts/${new URL(struck.feed.url).hostname}`);
+  findings.expect("a worker is killed in mid-batch", workflowUrl.includes("/batch"), `it ran ${workflowUrl}`);
   await replace(scene, cluster, kind, struck);
 }
 

@@ -25,11 +25,18 @@ export class Cluster {
     private readonly setup: Setup,
     readonly postgres: Postgres,
     readonly temporal: Temporal,
+    private readonly apiPort: number,
   ) {}
 
   static async prepare(janitor: Janitor, setup: Setup, postgresBinaries: string) {
     const postgres = new Postgres(janitor, postgresBinaries, await unusedPort());
-    return new Cluster(janitor, setup, postgres, new Temporal(janitor, await unusedPort()));
+    return new Cluster(
+      janitor,
+      setup,
+      postgres,
+      new Temporal(janitor, await unusedPort()),
+      await unusedPort(),
+    );
   }
 
   /** All four at once on an empty database, so that they race to migrate and to install the schedules. */
@@ -49,7 +56,8 @@ export class Cluster {
     );
     const process = new PolliteProcess([name === "api" ? "api" : "worker"], {
       ...env,
-      PORT: String(await unusedPort()),
+      PORT: String(this.apiPort),
+      PUBLIC_URL: `http://127.0.0.1:${this.apiPort}`,
       CONFIG_FILE: file,
       DATABASE_URL: this.postgres.url,
       TEMPORAL_ADDRESS: this.temporal.address,

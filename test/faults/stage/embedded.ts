@@ -22,8 +22,10 @@ export class Embedded {
     const folder = join(janitor.folder, "embedded");
     await mkdir(folder);
     await writeFile(join(folder, "application.yaml"), stringify({ app }));
+    const port = await unusedPort();
     return new Embedded(janitor, {
-      PORT: String(await unusedPort()),
+      PORT: String(port),
+      PUBLIC_URL: `http://127.0.0.1:${port}`,
       TEMPORAL_PORT: String(await unusedPort()),
       TEMPORAL_UI_PORT: String(await unusedPort()),
       DATA_DIR: join(folder, "data"),

@@ -15,6 +15,11 @@ export class Feed {
   published = 1;
   served = 0;
   requests = 0;
+  channel: string | undefined;
+  /** Where an article's page is, for a feed whose full texts are fetched. */
+  linkOf: ((title: string) => string) | undefined;
+  /** A second source, in a podcast, has the same URL. */
+  isShared = false;
 
   constructor(
     readonly name: string,
@@ -46,8 +51,12 @@ export class Feed {
     }[this.validator] as Record<string, string>;
     if (known === this.published) return { status: 304, headers };
     this.served = this.published;
-    const titles = this.titlesUpTo(this.published).slice(Math.max(0, known - this.repeats));
-    return { headers, body: rss(titles.reverse()) };
+    // The validator of one source says nothing of what the other has.
+    const titles = this.titlesUpTo(this.published).slice(
+      this.isShared ? 0 : Math.max(0, known - this.repeats),
+    );
+    const items = titles.reverse().map((title) => ({ title, link: this.linkOf?.(title) }));
+    return { headers, body: rss(items, this.channel) };
   }
 
   private versionKnownTo({ "if-none-match": etag, "if-modified-since": date }: IncomingHttpHeaders) {

@@ -1,7 +1,11 @@
 import type { Api } from "../../support/api.ts";
 import { sleep } from "../../support/eventually.ts";
+import { page } from "../../support/feeds.ts";
 import type { Random } from "../random.ts";
 import type { Feed } from "./feed.ts";
+import { Pages } from "./pages.ts";
+import { Pushes } from "./pushes.ts";
+import { SmallHosts } from "./small-hosts.ts";
 import type { Web } from "./web.ts";
 
 const SCHEDULED = { fetchNow: false, pollIntervalMinutes: 0.1 };
@@ -16,7 +20,7 @@ export interface Accepted {
   title: string;
 }
 
-/** What goes on throughout: feeds gain articles, and sources are created and refreshed. */
+/** What goes on throughout: feeds gain articles, and sources are created, refreshed, previewed and pushed. */
 export class Users {
   readonly scheduled: Feed[] = [];
   readonly accepted: Accepted[] = [];
@@ -27,12 +31,19 @@ export class Users {
   private readonly owing = new Map<Accepted, string>();
   private readonly calls: Promise<unknown>[] = [];
   private active = true;
+  readonly pages: Pages;
+  readonly pushes: Pushes;
+  readonly smallHosts: SmallHosts;
 
   constructor(
     readonly api: Api,
     private readonly web: Web,
     private readonly random: Random,
-  ) {}
+  ) {
+    this.pages = new Pages(api, web, random.fork("pages"));
+    this.pushes = new Pushes(api, web);
+    this.smallHosts = new SmallHosts(api, web);
+  }
 
   async start() {
     for (const [index, host] of this.web.hosts.entries()) {
@@ -41,7 +52,21 @@ export class Users {
         this.scheduled.push(feed);
       }
     }
+    await Promise.all([this.addSharedFeed(), this.pushes.subscribe(), this.smallHosts.add()]);
     this.calls.push(this.act(), this.notice());
+  }
+
+  /** One URL with two sources, both of which want the full texts, which are on another host. */
+  private async addSharedFeed() {
+    const [host, { publisher: site }] = this.web.hosts;
+    const feed = this.web.addFeed(host);
+    feed.isShared = true;
+    feed.linkOf = (title) =>
+      site.serve(`/${encodeURIComponent(title)}`, { body: page(`About ${title}`), delayMs: 50 });
+    const fields = { ...SCHEDULED, tags: [feed.name], fullText: true };
+    await this.api.addSource(feed.url, fields);
+    await this.api.addSource(feed.url, { ...fields, podcastId: (await this.api.addPodcast()).id });
+    this.scheduled.push(feed);
   }
 
   async stop() {
@@ -80,6 +105,9 @@ export class Users {
     for (let step = 0; this.active; step++, await sleep(STEP_MS)) {
       this.random.pick(this.scheduled).publish();
       this.calls.push(step % 3 === 0 ? this.create() : this.refresh());
+      if (step % 4 === 0) this.calls.push(this.pushes.push());
+      if (step % 15 === 0) this.calls.push(this.pages.visitNewSite());
+      if (step % 30 === 10) this.calls.push(this.smallHosts.refresh());
     }
   }
 

@@ -27,25 +27,34 @@ export function workerOf({ headers }: SeenRequest) {
 /** The hosts that Pollite polls. */
 export class Web {
   readonly hosts: Host[] = [];
+  /** Hosts that only `SmallHosts` has polled. */
+  readonly smallHosts: Host[] = [];
   readonly feeds: Feed[] = [];
   private readonly publishers = new Publishers();
-  private trap: ((feed: Feed, request: SeenRequest) => void) | null = null;
+  private trap: { among: Host[]; spring: (feed: Feed, request: SeenRequest) => void } | null = null;
 
   constructor(private readonly random: Random) {}
 
-  async open(delaysSeconds: number[]) {
+  async open(delaysSeconds: number[], smallHosts = 0) {
     for (const delaySeconds of delaysSeconds)
       this.hosts.push({ publisher: await this.publishers.host(), delaySeconds });
+    for (let number = 0; number < smallHosts; number++)
+      this.smallHosts.push({ publisher: await this.publishers.host(), delaySeconds: number < 3 ? 0.5 : 0 });
     return this;
   }
 
   get hostOverrides() {
     return Object.fromEntries(
-      this.hosts.map(({ publisher, delaySeconds }) => [
+      [...this.hosts, ...this.smallHosts].map(({ publisher, delaySeconds }) => [
         publisher.address,
         { "poll-delay-seconds": delaySeconds },
       ]),
     );
+  }
+
+  /** Another origin of the host, on another port. Its requests count as the host's. */
+  async addSite({ publisher }: Host) {
+    return Object.assign(await this.publishers.host(publisher.address), { requests: publisher.requests });
   }
 
   /** With `redirect`, the feed's URL is at another host, which answers with that status. */
@@ -55,9 +64,9 @@ export class Web {
     const feed = new Feed(name, random.pick(VALIDATORS), random.pick([0, 3]));
     this.feeds.push(feed);
     feed.url = host.publisher.serve(`/${name}`, (request) => {
-      const { trap } = this;
-      this.trap = null;
-      trap?.(feed, request);
+      const trap = this.trap?.among.includes(host) ? this.trap : null;
+      if (trap) this.trap = null;
+      trap?.spring(feed, request);
       return { ...feed.reply(request.headers), delayMs: trap ? HOLD_MS : random.between(10, 200) };
     });
     if (redirect !== undefined) {
@@ -72,12 +81,13 @@ export class Web {
   }
 
   /** Runs `strike` when the next request for a feed has arrived, and before it is answered. */
-  midPoll<Result>(strike: (worker: string) => Result) {
+  midPoll<Result>(strike: (worker: string) => Result, among = this.hosts) {
     return new Promise<Struck<Result>>((resolve) => {
-      this.trap = (feed, request) => {
+      const spring = (feed: Feed, request: SeenRequest) => {
         const worker = workerOf(request);
         resolve({ feed, title: feed.publish(), worker, result: strike(worker), at: performance.now() });
       };
+      this.trap = { among, spring };
     });
   }
 

@@ -1,0 +1,54 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import pLimit from "p-limit";
+import { NO_VOICE } from "../../audio/advice.ts";
+import { MB } from "../../entities/db/batch.ts";
+import { shorten, storable } from "../../parse/text.ts";
+import { MINUTE_MS } from "../../policy/time.ts";
+import type { Speech, Voice } from "./voice.ts";
+
+/** A piece of prose makes 5 MB in under a second. One of long numbers makes ten times as much. */
+const LIMITS = { maxBuffer: 128 * MB, timeout: 2 * MINUTE_MS };
+const MAX_REASON_LENGTH = 300;
+
+/** Many podcasts have the same `cron`, and polls need the processor too. */
+const oneAtATime = pLimit(1);
+
+/** `espeak-ng` on PATH, speaking the language with this tag. */
+export function espeak(language: string): Voice {
+  return { centsPerCharacter: 0, speak: (text, cancelled) => oneAtATime(run, language, text, cancelled) };
+}
+
+/** espeak-ng reads `[[…]]` as phoneme codes and Ctrl-A as a command, and no option turns either off. */
+function asPlainWords(text: string): string {
+  return text
+    .replaceAll("[", "(")
+    .replaceAll("]", ")")
+    .replace(/(?!\n)\p{Cc}/gu, " ");
+}
+
+/** The text goes to standard input, where it cannot be an option. Without `-m` it is not read as SSML. */
+async function run(language: string, text: string, signal: AbortSignal): Promise<Speech> {
+  const args = ["--stdin", "-b", "1", "-v", language, "--stdout"];
+  const running = promisify(execFile)("espeak-ng", args, { ...LIMITS, encoding: "buffer", signal });
+  // If it exits before it reads, its own message says why.
+  running.child.stdin?.on("error", () => {}).end(asPlainWords(text));
+  try {
+    return { kind: "sound", file: (await running).stdout };
+  } catch (error) {
+    return readFailure(language, error as ExecFailure);
+  }
+}
+
+type ExecFailure = Error & { code?: unknown; signal?: string | null; stderr?: Buffer };
+
+function readFailure(language: string, { code, signal, stderr, message }: ExecFailure): Speech {
+  if (code === "ENOENT") return { kind: "failed", reason: NO_VOICE, cents: 0 };
+  const cause = shorten(storable(stderr?.toString().trim() || signal || message), MAX_REASON_LENGTH);
+  const reason = `espeak-ng failed for the language ${language}: ${cause}`;
+  // Ctrl-C, or the stop of a service, kills the worker's children along with the worker.
+  const wasInterrupted = Boolean(signal) || code === "ABORT_ERR";
+  return wasInterrupted
+    ? { kind: "retry", reason, cents: 0, retryAfterSeconds: null }
+    : { kind: "failed", reason, cents: 0 };
+}

@@ -1,0 +1,59 @@
+import { raw } from "hono/html";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { type Digest, findDigest } from "../../../entities/digest/entity.ts";
+import { type DigestView, digestView } from "../../../entities/digest/view.ts";
+import { maySee } from "../../http/caller.ts";
+import { notFound } from "../../http/problem.ts";
+import { findPodcast } from "../../operations/podcasts.ts";
+import { Heading, Layout } from "../layout.tsx";
+import { Command } from "../parts/blocks.tsx";
+import { DigestBadge, digestFacts, digestName, Player } from "../parts/digest.tsx";
+import { Excerpt, ExternalLink } from "../parts/text.tsx";
+import { PATHS } from "../paths.ts";
+import { idOf, type PageProps, type PageRequest } from "../request.ts";
+
+interface DigestDetails {
+  digest: DigestView;
+  podcastName: string;
+}
+
+export async function findVisibleDigest(request: PageRequest): Promise<Digest> {
+  const id = idOf(request);
+  const digest = await findDigest(request.context.db, id);
+  if (digest === null || !maySee(request.caller, digest.podcastId)) throw notFound("digest", id);
+  return digest;
+}
+
+export async function loadDigest(request: PageRequest): Promise<DigestDetails> {
+  const { db, settings } = request.context;
+  const digest = await findVisibleDigest(request);
+  const { name } = await findPodcast(db, digest.podcastId);
+  return { digest: digestView(digest, settings.temporal), podcastName: name };
+}
+
+export function DigestPage({ digest, podcastName }: PageProps<DigestDetails>): JSX.Element {
+  const { podcastId, status, html, text, script, workflowUrl } = digest;
+  return (
+    <Layout title={`${podcastName} · ${digestName(digest)}`} section="Podcasts">
+      <Heading title={digestName(digest)} badge={<DigestBadge status={status} />}>
+        <a href={PATHS.podcast(podcastId)}>
+          <Excerpt text={podcastName} />
+        </a>
+        {digestFacts(digest) && ` · ${digestFacts(digest)}`} ·{" "}
+        <ExternalLink url={workflowUrl}>Open in the Temporal Web UI</ExternalLink>
+      </Heading>
+      <div class="card digest">
+        <Player digest={digest} />
+        {/* Pollite wrote the HTML, and escaped all text in it. A digest from release 0.1.0 has only Markdown. */}
+        {html !== null ? <div class="prose">{raw(html)}</div> : text && <p class="lines">{text}</p>}
+        {script && (
+          <details>
+            <summary>The spoken script</summary>
+            <p class="lines">{script}</p>
+          </details>
+        )}
+        <Command purpose="Make another digest now" line={`pollite digest ${podcastId}`} />
+      </div>
+    </Layout>
+  );
+}

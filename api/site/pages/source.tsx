@@ -1,0 +1,126 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import type { Host, Poll, Source } from "../../../client/index.ts";
+import type { Article } from "../../../entities/article/entity.ts";
+import { findHostView } from "../../../entities/host/view.ts";
+import { listPolls, POLLS_KEPT } from "../../../entities/poll/entity.ts";
+import { type SourceView, sourceViews } from "../../../entities/source/view.ts";
+import { healthWords } from "../../../explain/health.ts";
+import type { SchedulerState } from "../../../explain/scheduler-fault.ts";
+import { nameOf } from "../../../explain/source-name.ts";
+import { webSubWords } from "../../../explain/websub.ts";
+import { explain, nextPollWords, type Situation } from "../../../explain/why.ts";
+import { maySee } from "../../http/caller.ts";
+import type { Page } from "../../http/cursors.ts";
+import { notFound } from "../../http/problem.ts";
+import { searchArticles } from "../../operations/articles.ts";
+import { findPodcast } from "../../operations/podcasts.ts";
+import { findSource } from "../../operations/sources.ts";
+import { fixesFor } from "../fixes.ts";
+import { Heading, Layout } from "../layout.tsx";
+import { Articles } from "../parts/articles.tsx";
+import { Card, Command, Facts } from "../parts/blocks.tsx";
+import { HealthBadge } from "../parts/health.tsx";
+import { Pager } from "../parts/pager.tsx";
+import { Polls } from "../parts/polls.tsx";
+import { SourceFacts } from "../parts/source.tsx";
+import { Excerpt, ExternalLink } from "../parts/text.tsx";
+import { PATHS, withQuery } from "../paths.ts";
+import { asReply, idOf, type PageProps, type PageRequest, pagingOf } from "../request.ts";
+import { loadSchedulerState } from "../scheduler-state.ts";
+
+interface SourceDetails {
+  source: Source;
+  host: Host | null;
+  status: SchedulerState | null;
+  polls: Poll[];
+  articles: Page<Article>;
+  podcastName: string | null;
+}
+
+export async function loadSource(request: PageRequest): Promise<SourceDetails> {
+  const { context, caller } = request;
+  const { db, settings } = context;
+  const stored = await findSource(context, idOf(request));
+  if (!maySee(caller, stored.podcastId)) throw notFound("source", stored.id);
+
+  const [source] = (await sourceViews(db, [stored], settings)) as [SourceView];
+  const [status, host, polls, articles, podcastName] = await Promise.all([
+    loadSchedulerState(request),
+    caller.podcastId === undefined ? findHostView(db, source.queued?.host ?? source.host, settings) : null,
+    listPolls(db, source.id, null, POLLS_KEPT),
+    searchArticles(context, { sourceId: source.id }, pagingOf(request, 20)),
+    source.podcastId && findPodcast(db, source.podcastId).then(({ name }) => name),
+  ]);
+  return { ...asReply({ source, host, polls }), status, articles, podcastName };
+}
+
+export function SourcePage({
+  source,
+  host,
+  status,
+  polls,
+  articles,
+  podcastName,
+  url,
+}: PageProps<SourceDetails>): JSX.Element {
+  const isWatchedPage = source.type === "website" && source.itemSelector === null;
+  return (
+    <Layout title={nameOf(source)} section="Sources">
+      <Heading title={nameOf(source)} badge={<HealthBadge health={source.health} />}>
+        <ExternalLink url={source.url}>
+          <Excerpt text={source.url} />
+        </ExternalLink>
+      </Heading>
+      <div class="columns">
+        <Why source={source} host={host} status={status} lastPoll={polls[0] ?? null} now={new Date()} />
+        <SourceFacts source={source} podcastName={podcastName} />
+      </div>
+      <Polls polls={polls} />
+      <Card
+        title={isWatchedPage ? "Page changes" : "Articles"}
+        aside={
+          articles.items.length > 0 && (
+            <a href={withQuery(PATHS.search, { sourceId: source.id })}>Search them</a>
+          )
+        }
+      >
+        {articles.items.length === 0 ? (
+          <p class="muted">None is stored.</p>
+        ) : (
+          <Articles articles={articles.items} />
+        )}
+        <Pager url={url} nextCursor={articles.nextCursor} />
+      </Card>
+    </Layout>
+  );
+}
+
+function Why(situation: Situation): JSX.Element {
+  const { source, host, now } = situation;
+  const explanation = explain(situation);
+  const fixes = fixesFor(source, host);
+  const isAdviceShown = fixes.some(({ line }) => explanation.advice?.endsWith(line));
+  const health = healthWords(source, now);
+  return (
+    <Card
+      title="Why"
+      aside={<ExternalLink url={(host ?? source).workflowUrl}>Open in the Temporal Web UI</ExternalLink>}
+    >
+      <p>
+        <Excerpt text={explanation.reason} length={1000} />
+      </p>
+      <Facts
+        facts={[
+          ["Also", explanation.also.join(" ")],
+          ["State", explanation.state],
+          ["Health", health !== source.health && health],
+          ["Last error", source.lastError && <Excerpt text={source.lastError} length={1000} />],
+          ["Next poll", nextPollWords(explanation, situation)],
+          ["WebSub", webSubWords(source, now)],
+          ["To do", !isAdviceShown && explanation.advice],
+        ]}
+      />
+      {fixes.map(Command)}
+    </Card>
+  );
+}

@@ -1,0 +1,58 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import type { DigestView } from "../../../entities/digest/view.ts";
+import { plural } from "../../../explain/numbers.ts";
+import { span } from "../../../explain/time.ts";
+import { SECOND_MS } from "../../../policy/time.ts";
+import { PATHS } from "../paths.ts";
+import { Badge, Command, type Tone } from "./blocks.tsx";
+import { Excerpt } from "./text.tsx";
+
+const STATUS_TONES: Record<DigestView["status"], Tone> = {
+  pending: "blue",
+  completed: "green",
+  skipped: "grey",
+  failed: "red",
+};
+
+export function DigestBadge({ status }: Pick<DigestView, "status">): JSX.Element {
+  return <Badge tone={STATUS_TONES[status]}>{status}</Badge>;
+}
+
+export function digestName({ createdAt, consume }: DigestView): string {
+  return `${consume ? "Digest" : "Trial"} of ${createdAt.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+export function digestFacts({ stories, articleIds, writer, audio, costCents }: DigestView): string {
+  return [
+    stories.length > 0 && (stories.length === 1 ? "1 story" : `${stories.length} stories`),
+    articleIds.length > 0 && plural(articleIds.length, "article"),
+    writer && (writer === "llm" ? "written by the LLM" : "extractive"),
+    audio?.durationSeconds && `${span(Math.ceil(audio.durationSeconds) * SECOND_MS)} of audio`,
+    costCents > 0 && plural(costCents, "cent"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** The player, or why there is nothing to play. */
+export function Player({ digest }: { digest: DigestView }): JSX.Element | null {
+  const { id, audio, error, status } = digest;
+  if (error !== null)
+    return (
+      <p class={status === "failed" ? "notice red" : "muted"}>
+        <Excerpt text={error} length={1000} />
+      </p>
+    );
+  if (audio === null) return null;
+  if (audio.status === "done")
+    // biome-ignore lint/a11y/useMediaCaption: the digest's page has the script as text.
+    return <audio controls preload="none" src={PATHS.audio(id)} aria-label={digestName(digest)} />;
+  const reason = <Excerpt text={audio.error ?? ""} length={1000} />;
+  if (audio.status === "pending") return <p class="notice blue">The audio is being made. {reason}</p>;
+  return (
+    <>
+      <p class="notice red">The audio failed. {reason}</p>
+      <Command purpose="Make the audio again" line={`pollite digest speak ${id}`} />
+    </>
+  );
+}

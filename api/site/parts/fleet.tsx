@@ -1,0 +1,83 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { CAUSE_MEANINGS } from "../../../explain/health.ts";
+import { number } from "../../../explain/numbers.ts";
+import type { FailureCause } from "../../../policy/failure-cause.ts";
+import type { Health } from "../../../policy/health.ts";
+import { PATHS, withQuery } from "../paths.ts";
+import { Card, Command } from "./blocks.tsx";
+import { percent } from "./chart.tsx";
+import { HEALTH_LOOKS, LISTED_HEALTHS } from "./health.tsx";
+
+export function total(counts: Record<string, number>): number {
+  return Object.values(counts).reduce((sum, count) => sum + count, 0);
+}
+
+export function SourcesByHealth({
+  counts,
+  podcastId,
+}: {
+  counts: Record<Health, number>;
+  podcastId?: string;
+}): JSX.Element {
+  const share = (count: number): number => (100 * count) / (total(counts) || 1);
+  const before = (index: number): number =>
+    LISTED_HEALTHS.slice(0, index).reduce((sum, health) => sum + counts[health], 0);
+  return (
+    <Card title="Sources by health" aside={<a href={withQuery(PATHS.sources, { podcastId })}>All sources</a>}>
+      <svg class="shares" aria-hidden="true">
+        {LISTED_HEALTHS.map((health, index) => (
+          <rect
+            class={HEALTH_LOOKS[health].tone}
+            x={percent(share(before(index)))}
+            width={percent(share(counts[health]))}
+            height="100%"
+          />
+        ))}
+      </svg>
+      <div class="tiles">
+        {LISTED_HEALTHS.map((health) => (
+          <a href={withQuery(PATHS.sources, { podcastId, health })}>
+            <strong>{number(counts[health])}</strong>{" "}
+            <span class={`key ${HEALTH_LOOKS[health].tone}`}>{health}</span>{" "}
+            <small class="wide-only">{HEALTH_LOOKS[health].meaning}</small>
+          </a>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function FailuresByCause({ counts }: { counts: Partial<Record<FailureCause, number>> }): JSX.Element {
+  const causes = Object.entries(counts) as [FailureCause, number][];
+  return (
+    <Card title="Failures by cause">
+      {causes.length === 0 ? (
+        <p class="muted">No source is failing.</p>
+      ) : (
+        <>
+          <table>
+            <thead>
+              <tr>
+                <th>Cause</th>
+                <th>Meaning</th>
+                <th class="number">Sources</th>
+              </tr>
+            </thead>
+            <tbody>
+              {causes.map(([failureCause, count]) => (
+                <tr>
+                  <td class="tight">
+                    <a href={withQuery(PATHS.sources, { failureCause })}>{failureCause}</a>
+                  </td>
+                  <td class="muted">{CAUSE_MEANINGS[failureCause]}</td>
+                  <td class="number">{number(count)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <Command purpose="Try the failing sources again now" line="pollite refresh --health failing" />
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,19 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import type { Health } from "../../../policy/health.ts";
+import { Badge, type Tone } from "./blocks.tsx";
+
+/** In the order in which the pages list them. */
+export const HEALTH_LOOKS: Record<Health, { tone: Tone; meaning: string }> = {
+  ok: { tone: "green", meaning: "Answers and publishes" },
+  new: { tone: "blue", meaning: "Not yet fetched" },
+  silent: { tone: "violet", meaning: "Stopped publishing" },
+  throttled: { tone: "amber", meaning: "Told to slow down" },
+  failing: { tone: "red", meaning: "Last poll failed" },
+  disabled: { tone: "grey", meaning: "No longer polled" },
+};
+
+export const LISTED_HEALTHS = Object.keys(HEALTH_LOOKS) as Health[];
+
+export function HealthBadge({ health }: { health: Health }): JSX.Element {
+  return <Badge tone={HEALTH_LOOKS[health].tone}>{health}</Badge>;
+}

@@ -1,0 +1,62 @@
+import { stat } from "node:fs/promises";
+import type { RowCounts } from "../../entities/backup/contents.ts";
+import { dumpDatabase } from "../../entities/backup/dump.ts";
+import { restoreDatabase } from "../../entities/backup/restore.ts";
+import type { DatabaseOptions } from "../../entities/db/database.ts";
+import { holdEmbeddedState, provideDatabase } from "../backends.ts";
+import { CommandError, EXIT } from "../commands/exit.ts";
+import { note, print } from "../commands/terminal/output.ts";
+import { connectWithoutMigrating } from "../connect.ts";
+import { hasEmbeddedDatabase } from "../embedded/database.ts";
+import { readPublished } from "../embedded/folder-lock.ts";
+import { type Process, runProcess } from "../process.ts";
+import { openBackupFile, writeBackupFile } from "./file.ts";
+
+export function backup(path: string): Promise<void> {
+  return runProcess(async (process) => {
+    const { lifetime } = process;
+    const db = await connectWithoutMigrating(await databaseToBackUp(process), lifetime);
+    const counts = await dumpDatabase(db, (contents) => writeBackupFile(path, contents, lifetime.stopping));
+    const megabytes = ((await stat(path)).size / 1e6).toFixed(1);
+    await print(`Backed up ${summary(counts)} to ${path} (${megabytes} MB).\n`);
+  });
+}
+
+export function restore(path: string): Promise<void> {
+  return runProcess(async (process) => {
+    const { lifetime } = process;
+    const contents = await openBackupFile(path, lifetime.stopping);
+    const db = await connectWithoutMigrating(await startDatabase(process), lifetime);
+    const { counts, skippedTables } = await restoreDatabase(db, contents).catch((error: Error) => {
+      throw new Error(`Nothing was restored. ${error.message}`);
+    });
+    for (const table of skippedTables) await note(`The table ${table} is not Pollite's, and was left out.`);
+    await print(`Restored ${summary(counts)} from ${path}.\n`);
+  });
+}
+
+/** Only one process can open the embedded database's files, so a Pollite that is running serves the backup. */
+async function databaseToBackUp(process: Process): Promise<DatabaseOptions> {
+  const { database, dataDir } = process.settings;
+  if (database.url !== null) return startDatabase(process);
+  if (!hasEmbeddedDatabase(dataDir)) {
+    throw new CommandError(
+      EXIT.usage,
+      `There is no database in DATA_DIR ${dataDir}. Set DATA_DIR or DATABASE_URL as you do for pollite start.`,
+    );
+  }
+  const url = await readPublished(dataDir);
+  return url === null ? startDatabase(process) : { url, poolSize: 1, embedded: true };
+}
+
+async function startDatabase(process: Process): Promise<DatabaseOptions> {
+  if (process.settings.database.url === null) await holdEmbeddedState(process);
+  return { ...(await provideDatabase(process)), poolSize: 1 };
+}
+
+function summary(counts: RowCounts): string {
+  const counted = (count: number, noun: string): string =>
+    `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  return `${counted(counts.sources ?? 0, "source")} and ${counted(counts.articles ?? 0, "article")}, ${counted(total, "row")} in all,`;
+}

@@ -1,0 +1,117 @@
+import { type Command, Option } from "commander";
+import { MINUTE_MS } from "../../policy/time.ts";
+import { BULK_TIMEOUT_MS, connect, PAGE } from "./connection.ts";
+import { digestColumns, exitForStatus, FORMATS, type Format, noteAudio, printText } from "./digest/report.ts";
+import { waiter } from "./digest/wait.ts";
+import { CommandError, EXIT } from "./exit.ts";
+import { findPodcast, PODCAST_HELP } from "./names.ts";
+import { saveAs } from "./output-file.ts";
+import { note, type Output, printJson, printList } from "./terminal/output.ts";
+import { withProgress } from "./terminal/progress.ts";
+import { count, spanIn } from "./values.ts";
+
+/** Each subcommand has some of these. */
+interface Options extends Output {
+  format: Format;
+  timeout: number;
+  trial?: true;
+  limit?: number;
+}
+
+export function defineDigest(program: Command): Command {
+  const digest = program
+    .command("digest")
+    .description("write a podcast's digest now, or list, show or save its digests");
+  const format = new Option("--format <format>", "Markdown, HTML for mail, or the script that is spoken")
+    .choices(FORMATS)
+    .default("text");
+  const timeout = new Option("--timeout <span>", "stop waiting after this long, while the work goes on")
+    .argParser(spanIn(1))
+    .default(10 * MINUTE_MS, "10m");
+
+  digest
+    .command("write", { isDefault: true })
+    .description("write a digest, wait and print it (the default, as in: pollite digest Morning)")
+    .argument("<podcast>", PODCAST_HELP)
+    .option("--trial", "use up no articles, and leave it out of the feed")
+    .addOption(format)
+    .addOption(timeout)
+    .action((name: string, _, command: Command) => write(name, command.optsWithGlobals()));
+  digest
+    .command("list")
+    .description("list a podcast's digests, newest first")
+    .argument("<podcast>", PODCAST_HELP)
+    .option("--limit <n>", "show no more than this", count)
+    .action((name: string, _, command: Command) => list(name, command.optsWithGlobals()));
+  digest
+    .command("show")
+    .description("print a digest")
+    .argument("<id>", "a digest's id")
+    .addOption(format)
+    .action((id: string, _, command: Command) => show(id, command.optsWithGlobals()));
+  digest
+    .command("speak")
+    .description("make the audio of a digest that has none, or whose audio failed")
+    .argument("<id>", "a digest's id")
+    .addOption(timeout)
+    .action((id: string, _, command: Command) => speak(id, command.optsWithGlobals()));
+  digest
+    .command("save")
+    .description("wait for a digest's audio, and write it to an MP3 file")
+    .argument("<id>", "a digest's id")
+    .argument("<file>", "the file to write")
+    .addOption(timeout)
+    .action((id: string, file: string, _, command: Command) => save(id, file, command.optsWithGlobals()));
+  return digest;
+}
+
+/** The text is printed before the audio is waited for, and alone decides the exit code. */
+async function write(name: string, { trial, format, timeout, json }: Options): Promise<void> {
+  const client = connect();
+  const podcast = await findPodcast(client, name);
+  const wait = waiter(client, timeout);
+  const written = await wait.forText(await client.digests.create(podcast.id, { consume: !trial }));
+  if (!json) await printText(written, format);
+  const spoken = await wait.forAudio(written);
+  await (json ? printJson(spoken) : noteAudio(spoken));
+  if (!json && !trial && written.status === "completed") await note(`Feed: ${podcast.feedUrls.digests}`);
+  process.exitCode = exitForStatus(written.status);
+}
+
+async function list(name: string, options: Options): Promise<void> {
+  const client = connect();
+  const { limit } = options;
+  const items = client.digests.list((await findPodcast(client, name)).id, { limit: PAGE });
+  await printList({ noun: "digests", items, columns: digestColumns(new Date()), limit }, options);
+}
+
+async function show(id: string, { format, json }: Options): Promise<void> {
+  const digest = await connect().digests.get(id);
+  if (json) await printJson(digest);
+  else {
+    await printText(digest, format);
+    await noteAudio(digest);
+  }
+  process.exitCode = exitForStatus(digest.status);
+}
+
+async function speak(id: string, { timeout, json }: Options): Promise<void> {
+  const client = connect();
+  const digest = await waiter(client, timeout).forAudio(await client.digests.speak(id));
+  await (json ? printJson(digest) : noteAudio(digest));
+  process.exitCode = exitForStatus(digest.audio?.status);
+}
+
+async function save(id: string, file: string, { timeout, json }: Options): Promise<void> {
+  const client = connect(BULK_TIMEOUT_MS);
+  const wait = waiter(client, timeout);
+  const digest = await wait.forAudio(await wait.forText(await client.digests.get(id)));
+  if (digest.audio === null) {
+    const why =
+      digest.status === "completed" ? `Make it with: pollite digest speak ${id}` : `It is ${digest.status}.`;
+    throw new CommandError(EXIT.notFound, `The digest has no audio. ${why}`);
+  }
+  process.exitCode = exitForStatus(digest.audio.status);
+  if (digest.audio.status !== "done") return json ? printJson(digest) : noteAudio(digest);
+  await saveAs(file, await withProgress("Downloading", () => client.digests.audio(id)), { json });
+}

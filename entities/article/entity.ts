@@ -1,0 +1,159 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import type { Enclosure, Transcript } from "../../parse/article.ts";
+import type { ItemKeys } from "../../parse/item-keys.ts";
+import type { Change, Version } from "../../parse/watch/change.ts";
+import { type Batch, type Budget, selectBatch, textBytes } from "../db/batch.ts";
+import { type Db, type Fields, query } from "../db/query.ts";
+import { allOf, type Sql, sql } from "../db/sql.ts";
+import { SOURCE_LABEL } from "../source/label.ts";
+
+export const ArticleEntity = defineEntity({
+  name: "Article",
+  tableName: "articles",
+  properties: {
+    id: p.uuid().primary(),
+    sourceId: p.uuid(),
+    /** A copy of the source's podcast id, so that a podcast's articles come from one index. */
+    podcastId: p.uuid().nullable(),
+    keys: p.json<ItemKeys>(),
+    guid: p.text().nullable(),
+    url: p.text().nullable(),
+    title: p.text().nullable(),
+    author: p.text().nullable(),
+    summary: p.text().nullable(),
+    contentHtml: p.text().nullable(),
+    contentText: p.text().nullable(),
+    categories: p.json<string[]>(),
+    enclosures: p.json<Enclosure[]>(),
+    durationSeconds: p.double().$type<number>().nullable(),
+    imageUrl: p.text().nullable(),
+    transcripts: p.json<Transcript[]>(),
+    /** On a watched page, how the article differs from the version before it. */
+    change: p.json<Change>().nullable(),
+    publishedAt: p.datetime().nullable(),
+    datedAt: p.datetime(),
+    firstSeenAt: p.datetime(),
+    updatedAt: p.datetime(),
+    backfill: p.boolean(),
+    fullTextStatus: p.text().$type<"pending" | "done" | "failed">().nullable(),
+    /** If this article is a copy, the first article of its story, which is never a copy itself. */
+    copyOf: p.uuid().nullable(),
+    createdPosition: p.bigint("number"),
+    updatedPosition: p.bigint("number").nullable(),
+  },
+});
+
+export type StoredArticle = Fields<InferEntity<typeof ArticleEntity>>;
+
+/** An article as the API and webhooks show it. */
+export type Article = Omit<StoredArticle, "keys" | "datedAt" | "createdPosition" | "updatedPosition"> & {
+  sourceLabel: string;
+};
+
+/** The part of an article that comes from the publisher. */
+export type ArticleText = Omit<
+  Article,
+  | "id"
+  | "sourceId"
+  | "sourceLabel"
+  | "podcastId"
+  | "copyOf"
+  | "firstSeenAt"
+  | "updatedAt"
+  | "backfill"
+  | "fullTextStatus"
+  | "change"
+>;
+
+export const ARTICLE_COLUMNS = sql`articles.id, articles.source_id, articles.podcast_id, guid, articles.url, title,
+  author, summary, content_html, content_text, categories, enclosures, duration_seconds, image_url, transcripts,
+  change, published_at, first_seen_at, articles.updated_at, articles.backfill, full_text_status, copy_of,
+  (select ${SOURCE_LABEL} from sources where sources.id = articles.source_id) as source_label`;
+
+export const ARTICLE_BYTES = textBytes(
+  "guid",
+  "url",
+  "title",
+  "author",
+  "summary",
+  "content_html",
+  "content_text",
+  "categories::text",
+  "enclosures::text",
+  "image_url",
+  "transcripts::text",
+  "change::text",
+);
+
+export function findArticles(db: Db, ids: string[]): Promise<Article[]> {
+  return query(db, sql`select ${ARTICLE_COLUMNS} from articles where id = any(${ids}) order by id`);
+}
+
+/** By id, what a watched page held when each article was stored. One whose full text has replaced that is left out. */
+export async function findVersions(db: Db, ids: string[]): Promise<Map<string, Version>> {
+  if (ids.length === 0) return new Map();
+  const rows = await query<Version & { id: string }>(
+    db,
+    sql`select id, keys, url, content_html from articles
+        where id = any(${ids}) and full_text_status is distinct from 'done'`,
+  );
+  return new Map(rows.map(({ id, ...version }) => [id, version]));
+}
+
+/** What the feed says of an article whose full text is still to come. */
+export async function findExcerpt(
+  db: Db,
+  id: string,
+): Promise<{ title: string | null; excerpt: string | null } | undefined> {
+  const [row] = await query<{ title: string | null; excerpt: string | null }>(
+    db,
+    sql`select title, coalesce(content_text, summary) as excerpt from articles where id = ${id}`,
+  );
+  return row;
+}
+
+/** By id, for those of the articles that exist. */
+export async function articleSizes(db: Db, ids: string[]): Promise<Map<string, number>> {
+  const rows = await query<{ id: string; bytes: number }>(
+    db,
+    sql`select id, ${ARTICLE_BYTES} as bytes from articles where id = any(${ids})`,
+  );
+  return new Map(rows.map(({ id, bytes }) => [id, bytes]));
+}
+
+/** A place in the newest-first order. */
+export type ArticlePlace = [datedAt: string, id: string];
+
+export interface PlacedArticle {
+  article: Article;
+  place: ArticlePlace;
+}
+
+export const NEWEST_FIRST = sql`dated_at desc, id desc`;
+
+export function olderThan(place: ArticlePlace | null): Sql {
+  return allOf(place !== null && sql`(dated_at, id) < (${place[0]}::timestamptz, ${place[1]}::uuid)`);
+}
+
+export async function newestArticles(
+  db: Db,
+  condition: Sql,
+  after: ArticlePlace | null,
+  budget: Budget,
+): Promise<Batch<PlacedArticle>> {
+  const { rows, more } = await selectBatch<Article & { datedAt: Date }>(
+    db,
+    {
+      table: "articles",
+      columns: sql`${ARTICLE_COLUMNS}, dated_at`,
+      where: allOf(condition, olderThan(after)),
+      orderBy: NEWEST_FIRST,
+      bytes: ARTICLE_BYTES,
+    },
+    budget,
+  );
+  return {
+    rows: rows.map(({ datedAt, ...article }) => ({ article, place: [datedAt.toISOString(), article.id] })),
+    more,
+  };
+}

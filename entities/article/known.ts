@@ -1,0 +1,48 @@
+import type { ItemKeys } from "../../parse/item-keys.ts";
+import { exactKeyOf } from "../../parse/watch/predecessors.ts";
+import type { ListedRows } from "../../parse/watch/rows.ts";
+import { type Db, query } from "../db/query.ts";
+import { type Sql, sql } from "../db/sql.ts";
+
+/** An article that the source has, or a tombstone. */
+export interface KnownArticle {
+  id: string;
+  keys: ItemKeys;
+  datedAt: Date;
+  firstSeenAt: Date;
+  /** It is a tombstone. */
+  deleted: boolean;
+  filteredBy: string | null;
+}
+
+const LOOKUP_KEYS = ["id", "link", "content", "sessionless", "exact", "watched"] as const;
+
+/** The articles that share a key with any of the items, or that the page listed last time. Newest first. */
+export function findKnownArticles(
+  db: Db,
+  sourceId: string,
+  keys: ItemKeys[],
+  listed: ListedRows | null = null,
+): Promise<KnownArticle[]> {
+  let sharesKey = sql`false`;
+  for (const name of LOOKUP_KEYS) {
+    const listedKeys = name === "exact" ? (listed?.rows.map(exactKeyOf) ?? []) : [];
+    const values = [...keys.flatMap((item) => item[name] ?? []), ...listedKeys];
+    if (values.length > 0)
+      sharesKey = sql`${sharesKey} or keys ->> ${name}::text in (select unnest(${values}::text[]))`;
+  }
+  return query(db, sql`${known(sourceId)} where ${sharesKey} order by id desc`);
+}
+
+export function findLatestArticle(db: Db, sourceId: string): Promise<KnownArticle[]> {
+  return query(db, sql`${known(sourceId)} order by first_seen_at desc, id desc limit 1`);
+}
+
+function known(sourceId: string): Sql {
+  return sql`select * from (
+    select id, keys, dated_at, first_seen_at, false as deleted, null as filtered_by
+    from articles where source_id = ${sourceId}
+    union all
+    select id, keys, dated_at, first_seen_at, true, filtered_by from tombstones where source_id = ${sourceId}
+  ) as known`;
+}

@@ -1,0 +1,84 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import type { ItemKeys } from "../../parse/item-keys.ts";
+import type { Version } from "../../parse/watch/change.ts";
+import { type Budget, inBatches, MB } from "../db/batch.ts";
+import { type Db, type Fields, query } from "../db/query.ts";
+import { insertRows } from "../db/rows.ts";
+import { type Sql, sql, type Write } from "../db/sql.ts";
+
+/**
+ * What is kept of an article that clean-up deleted, or of an item that a filter kept out, for as long as its feed
+ * lists it. With it, items are matched exactly as if every article were stored.
+ */
+export const TombstoneEntity = defineEntity({
+  name: "Tombstone",
+  tableName: "tombstones",
+  properties: {
+    id: p.uuid().primary(),
+    sourceId: p.uuid(),
+    keys: p.json<ItemKeys>(),
+    datedAt: p.datetime(),
+    firstSeenAt: p.datetime(),
+    unlistedAt: p.datetime().nullable(),
+    /** The hash of the filters that kept the item out. Null for an article that clean-up deleted. */
+    filteredBy: p.text().nullable(),
+    /** A filtered version of a watched page, against which the next version's `change` is found. */
+    version: p.json<Omit<Version, "keys">>().nullable(),
+  },
+});
+
+export type Tombstone = Omit<Fields<InferEntity<typeof TombstoneEntity>>, "unlistedAt">;
+
+/** What one reading of a feed showed about the source's tombstones. The feed no longer lists any others. */
+export interface TombstoneChanges {
+  /** New or changed. */
+  saved: Tombstone[];
+  /** The ids of those that are listed and unchanged. */
+  listed: string[];
+  /** The ids of those that an article replaces. */
+  revived: string[];
+}
+
+const STATEMENT: Budget = { rows: 1000, bytes: 8 * MB };
+
+export async function reviseTombstones(tx: Db, sourceId: string, changes: TombstoneChanges): Promise<void> {
+  if (changes.revived.length > 0)
+    await query(tx, sql`delete from tombstones where id = any(${changes.revived})`);
+  for (const rows of inBatches(changes.saved, STATEMENT)) await query(tx, saveTombstones(rows));
+  await query(tx, markListedTombstones([changes], sql`source_id = ${sourceId}`));
+}
+
+/** `condition` can leave some of the rows out. */
+export function saveTombstones(rows: Tombstone[], condition: Sql = sql`true`): Write {
+  return sql`${insertRows("tombstones", rows)} where ${condition}
+    on conflict (id) do update set keys = excluded.keys, filtered_by = excluded.filtered_by, unlisted_at = null,
+      version = coalesce(excluded.version, tombstones.version)`;
+}
+
+/** Brings `unlistedAt` up to date for the sources that were read. It touches no row that `saveTombstones` writes. */
+export function markListedTombstones(changes: TombstoneChanges[], ofSources: Sql): Write {
+  const listed = changes.flatMap(({ listed }) => listed);
+  const saved = changes.flatMap(({ saved }) => saved.map(({ id }) => id));
+  return sql`update tombstones set unlisted_at = case when unlisted_at is null then now() end, version = null
+    where ${ofSources} and (unlisted_at is null) <> (id in (select unnest(${listed}::uuid[])))
+      and id not in (select unnest(${saved}::uuid[]))`;
+}
+
+/** By id, for those of the tombstones that have kept their version. */
+export async function findFilteredVersions(db: Db, ids: string[]): Promise<Map<string, Version>> {
+  if (ids.length === 0) return new Map();
+  const rows = await query<Pick<Tombstone, "id" | "keys" | "version">>(
+    db,
+    sql`select id, keys, version from tombstones where id = any(${ids})`,
+  );
+  return new Map(rows.flatMap(({ id, keys, version }) => (version ? [[id, { keys, ...version }]] : [])));
+}
+
+export async function deleteUnlistedTombstones(db: Db, before: Date, limit: number): Promise<number> {
+  const rows = await query(
+    db,
+    sql`delete from tombstones where id in (select id from tombstones where unlisted_at < ${before} limit ${limit})
+        returning id`,
+  );
+  return rows.length;
+}

@@ -1,0 +1,137 @@
+import type { Trait } from "../../digests/likeness.ts";
+import type { ItemMedia } from "../../parse/article.ts";
+import { findCopies } from "../copy/find.ts";
+import { type FoundCopies, saveCopyKeys } from "../copy/keys.ts";
+import { regroupAfterDeletion, regroupAfterMove } from "../copy/regroup.ts";
+import { type Budget, inBatches, MB } from "../db/batch.ts";
+import { longTexts } from "../db/long-texts.ts";
+import { type Db, query, queryOne } from "../db/query.ts";
+import { insertRows, updateRows } from "../db/rows.ts";
+import { prepared, type Sql, sql } from "../db/sql.ts";
+import type { Source } from "../source/entity.ts";
+import { POSITION } from "./change-position.ts";
+import { ARTICLE_COLUMNS, type Article, type StoredArticle } from "./entity.ts";
+import { markRelinked } from "./index-entry.ts";
+
+/** Every write here but `rekeyArticles` also places the article in the change feed. */
+
+type Given = Omit<StoredArticle, "createdPosition" | "updatedPosition" | "copyOf">;
+export type NewArticle = Given & { boilerplate: Trait[] };
+type ShortFields = Omit<Given, "summary" | "contentHtml" | "contentText"> & Pick<StoredArticle, "copyOf">;
+export type ArticleUpdate = Pick<StoredArticle, "id" | "updatedAt"> & Partial<Given>;
+
+/** New keys for an article whose text is unchanged, with the values that may change without an event. */
+export interface Rekeying extends Pick<StoredArticle, "id" | "keys" | "url"> {
+  /** Null if the stored values are current. */
+  media: Pick<StoredArticle, "enclosures" | keyof ItemMedia> | null;
+}
+
+/** A statement's parameters are copied several times on their way, by the driver and by the server. */
+const STATEMENT: Budget = { rows: 500, bytes: 8 * MB };
+
+/** Returns the `copyOf` of each copy, by its id. Call it within `retryOnCopyConflict`. */
+export async function insertArticles(tx: Db, articles: NewArticle[]): Promise<Map<string, string>> {
+  const copyOf = new Map<string, string>();
+  for (const rows of inBatches(articles, STATEMENT)) {
+    const copies = await findCopies(tx, rows);
+    await saveCopyKeys(tx, copies);
+    await query(tx, prepared(articlesInsert(rows, copies)));
+    for (const [id, firstId] of copies.copyOf) copyOf.set(id, firstId);
+  }
+  return copyOf;
+}
+
+/** The statement alone. A `where` may follow it. */
+export function articlesInsert(rows: NewArticle[], { copyOf }: FoundCopies): Sql {
+  const shortRows = rows.map((row) => shortFields(row, copyOf.get(row.id) ?? null));
+  return insertRows("articles", shortRows, {
+    summary: longTexts(rows.map(({ summary }) => summary)),
+    contentHtml: longTexts(rows.map(({ contentHtml }) => contentHtml)),
+    contentText: longTexts(rows.map(({ contentText }) => contentText)),
+    createdPosition: POSITION,
+  });
+}
+
+/** The fields are named one by one, because leaving some out with `...` takes longer than writing them as JSON. */
+function shortFields(row: NewArticle, copyOf: string | null): ShortFields {
+  return {
+    id: row.id,
+    sourceId: row.sourceId,
+    podcastId: row.podcastId,
+    keys: row.keys,
+    guid: row.guid,
+    url: row.url,
+    title: row.title,
+    author: row.author,
+    categories: row.categories,
+    enclosures: row.enclosures,
+    durationSeconds: row.durationSeconds,
+    imageUrl: row.imageUrl,
+    transcripts: row.transcripts,
+    change: row.change,
+    publishedAt: row.publishedAt,
+    datedAt: row.datedAt,
+    firstSeenAt: row.firstSeenAt,
+    updatedAt: row.updatedAt,
+    backfill: row.backfill,
+    fullTextStatus: row.fullTextStatus,
+    copyOf,
+  };
+}
+
+/** Returns the updated articles. One that was deleted meanwhile is left out. */
+export async function updateArticles(tx: Db, updates: ArticleUpdate[]): Promise<Article[]> {
+  const updated: Article[] = [];
+  for (const rows of inBatches(updates, STATEMENT)) {
+    const statement = sql`with changed as (${updateRows("articles", rows, { updatedPosition: POSITION })} returning articles.*)
+                          select ${ARTICLE_COLUMNS} from changed as articles order by id`;
+    updated.push(...(await query<Article>(tx, statement)));
+  }
+  return updated;
+}
+
+export async function rekeyArticles(tx: Db, articles: Rekeying[]): Promise<void> {
+  await markRelinked(tx, articles);
+  // The rows of one statement all set the same columns.
+  const keysOnly = articles.flatMap(({ media, ...row }) => (media === null ? row : []));
+  const withMedia = articles.flatMap(({ media, ...row }) => (media === null ? [] : { ...row, ...media }));
+  for (const rows of [...inBatches(keysOnly, STATEMENT), ...inBatches(withMedia, STATEMENT)])
+    await query(tx, updateRows("articles", rows));
+}
+
+/** Moves these sources' articles to their source's new podcast. They are not compared with the articles there. */
+export async function moveArticles(tx: Db, sources: Source[]): Promise<void> {
+  if (sources.length === 0) return;
+  const ids = sources.map(({ id }) => id);
+  await query(
+    tx,
+    sql`update articles set podcast_id = sources.podcast_id, updated_position = ${POSITION}
+        from sources where sources.id = source_id and sources.id = any(${ids})`,
+  );
+  await regroupAfterMove(tx, ids);
+}
+
+/** A tombstone keeps the feed from bringing its article back. */
+export async function deleteArticles(
+  tx: Db,
+  condition: Sql,
+  { leaveTombstones = false } = {},
+): Promise<number> {
+  const { count } = await queryOne<{ count: number }>(
+    tx,
+    sql`with gone as (
+          delete from articles where ${condition}
+          returning id, source_id, podcast_id, backfill, keys, dated_at, first_seen_at
+        ), announced as (
+          insert into deletions (position, id, source_id, podcast_id, tags, backfill)
+          select ${POSITION}, gone.id, source_id, gone.podcast_id, tags, backfill
+          from gone join sources on sources.id = source_id
+        ), remembered as (
+          insert into tombstones (id, source_id, keys, dated_at, first_seen_at)
+          select id, source_id, keys, dated_at, first_seen_at from gone where ${leaveTombstones}
+        )
+        select count(*) from gone`,
+  );
+  if (count > 0) await regroupAfterDeletion(tx);
+  return count;
+}

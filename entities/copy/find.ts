@@ -1,0 +1,52 @@
+import { NIL } from "uuid";
+import { copyKeysOf } from "../../digests/copy-keys.ts";
+import { type Arrival, type KeyList, placeArrival } from "../../digests/first-copies.ts";
+import { likenessOf, type Trait } from "../../digests/likeness.ts";
+import type { StoredArticle } from "../article/entity.ts";
+import type { Db } from "../db/query.ts";
+import type { FoundCopies } from "./keys.ts";
+import { type KeyLookup, loadKeyLists } from "./lists.ts";
+
+type Fields =
+  "id" | "sourceId" | "podcastId" | "url" | "title" | "contentText" | "summary" | "datedAt" | "change";
+type ArrivingArticle = Pick<StoredArticle, Fields> & { boilerplate: Trait[] };
+type ScopedArrival = Arrival & { scope: string };
+
+/**
+ * Compares new articles with the stored ones and with each other, in order. It writes and locks nothing, so the
+ * result holds only if `insertCopyKeys` then succeeds. A change of a watched page is news, and never a copy.
+ */
+export async function findCopies(db: Db, articles: ArrivingArticle[]): Promise<FoundCopies> {
+  const arrivals = articles.filter(({ change }) => change === null).map(arrivalOf);
+  const lists = await loadKeyLists(db, lookupsFor(arrivals));
+  const found: FoundCopies = { copyOf: new Map(), storedFirsts: new Set(), keyRows: [] };
+  const arrivalIds = new Set(arrivals.map(({ id }) => id));
+  for (const arrival of arrivals) {
+    const { id, scope } = arrival;
+    const { copyOf, keys, positions } = placeArrival(arrival, lists.get(scope) as Map<number, KeyList>);
+    if (keys.length > 0) found.keyRows.push({ id, scope, keys, positions });
+    if (copyOf === null) continue;
+    found.copyOf.set(id, copyOf);
+    if (!arrivalIds.has(copyOf)) found.storedFirsts.add(copyOf);
+  }
+  return found;
+}
+
+function arrivalOf(article: ArrivingArticle): ScopedArrival {
+  const { id, sourceId, podcastId, url, title, datedAt, boilerplate } = article;
+  const text = article.contentText ?? article.summary ?? "";
+  const likeness = likenessOf({ sourceId, url, title, text, datedAt });
+  return { id, scope: podcastId ?? NIL, likeness, keys: copyKeysOf(likeness), boilerplate };
+}
+
+function lookupsFor(arrivals: ScopedArrival[]): Map<string, KeyLookup> {
+  const wanted = new Map<string, KeyLookup>();
+  for (const scope of new Set(arrivals.map((each) => each.scope))) {
+    const inScope = arrivals.filter((each) => each.scope === scope);
+    wanted.set(scope, {
+      keys: [...new Set(inScope.flatMap(({ keys }) => keys))],
+      sourceIds: [...new Set(inScope.map(({ likeness }) => likeness.sourceId))],
+    });
+  }
+  return wanted;
+}

@@ -1,0 +1,60 @@
+import { type Db, queryOne } from "../db/query.ts";
+import { prepared, type Sql, sql, type Write } from "../db/sql.ts";
+
+// `copy_keys` lists, for each key and scope, articles that have the key. A scope is a podcast's id, or the nil
+// UUID for all plain feeds. An article takes the position after the last one that it saw, and positions are unique.
+// So of two commits that share a key and did not see each other, one fails and looks again. No other commit waits.
+
+export interface FoundCopies {
+  /** By the id of each article that is a copy. */
+  copyOf: Map<string, string>;
+  /** The stored articles that `copyOf` names. */
+  storedFirsts: Set<string>;
+  keyRows: { id: string; scope: string; keys: number[]; positions: number[] }[];
+}
+
+const UNIQUE_VIOLATION = "23505";
+/** An attempt fails only because another commit has succeeded, so this is reached only under extreme contention. */
+const MAX_ATTEMPTS = 100;
+
+class FirstDeleted extends Error {}
+
+/** In the order of the keys, so that two commits cannot deadlock. */
+export function insertCopyKeys({ keyRows }: FoundCopies, condition: Sql = sql`true`): Write {
+  return sql`insert into copy_keys (key, scope, position, article_id)
+    select key, scope, position, id
+    from json_to_recordset(${JSON.stringify(keyRows)}::json) as given(id uuid, scope uuid, keys int[], positions int[]),
+      unnest(keys, positions) as entry(key, position)
+    where ${condition} order by key`;
+}
+
+/** Whether the articles that `copyOf` names are all still there. If so, they stay until the commit. */
+export function firstsRemain({ storedFirsts }: FoundCopies): Sql {
+  return sql`not exists (select from unnest(${[...storedFirsts]}::uuid[]) as first_id
+                         where not exists (select from articles where id = first_id for key share))`;
+}
+
+/** Throws if what was found is out of date, so call it within `retryOnCopyConflict`. */
+export async function saveCopyKeys(tx: Db, found: FoundCopies): Promise<void> {
+  const { remain } = await queryOne<{ remain: boolean }>(
+    tx,
+    prepared(sql`with saved as (${insertCopyKeys(found)}) select ${firstsRemain(found)} as remain`),
+  );
+  if (!remain) throw new FirstDeleted("the first of some copies was deleted while they were being stored");
+}
+
+export function isCopyConflict(error: unknown): boolean {
+  const { code, table } = error as { code?: string; table?: string };
+  return error instanceof FirstDeleted || (code === UNIQUE_VIOLATION && table === "copy_keys");
+}
+
+/** Runs a transaction again if another one stored a possible copy of one of its articles meanwhile. */
+export async function retryOnCopyConflict<Result>(transact: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await transact();
+    } catch (error) {
+      if (!isCopyConflict(error) || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
+}

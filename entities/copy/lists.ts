@@ -1,0 +1,73 @@
+import { CANDIDATES_PER_KEY, type CopyGroup, type KeyList } from "../../digests/first-copies.ts";
+import { type Comparable, likenessOf, OPENING_LENGTH } from "../../digests/likeness.ts";
+import { type Db, query } from "../db/query.ts";
+import { sql } from "../db/sql.ts";
+
+/** The keys and the sources of the new articles in one scope. */
+export interface KeyLookup {
+  keys: number[];
+  sourceIds: string[];
+}
+
+interface ListedArticle extends Comparable {
+  scope: string;
+  places: [key: number, position: number][];
+  /** Null if the article was deleted by SQL, which leaves its keys behind. */
+  firstId: string | null;
+  /** Those of the group's sources that were asked about, and that of its first article. */
+  groupSourceIds: string[];
+}
+
+/** The end of each wanted key's list, by scope and then by key. */
+export async function loadKeyLists(
+  db: Db,
+  wanted: Map<string, KeyLookup>,
+): Promise<Map<string, Map<number, KeyList>>> {
+  const lists = new Map([...wanted.keys()].map((scope) => [scope, new Map<number, KeyList>()]));
+  const groups = new Map<string, CopyGroup>();
+  for (const article of await selectListed(db, wanted)) {
+    const { scope, places, firstId, groupSourceIds } = article;
+    const ofScope = lists.get(scope) as Map<number, KeyList>;
+    for (const [key, position] of places) {
+      const { lastPosition = 0, latest = [] } = ofScope.get(key) ?? {};
+      ofScope.set(key, { lastPosition: Math.max(lastPosition, position), latest });
+    }
+    if (firstId === null) continue;
+    const group = groups.get(firstId) ?? { firstId, sourceIds: new Set(groupSourceIds) };
+    groups.set(firstId, group);
+    const candidate = { group, ...likenessOf(article) };
+    for (const [key] of places) ofScope.get(key)?.latest.push(candidate);
+  }
+  return lists;
+}
+
+/**
+ * Newest first. It is not prepared, because a plan that was made for an empty table would scan it for every key.
+ * The keys were made from the feed's text. Once a full text has replaced that, the summary is what is left of it.
+ */
+function selectListed(db: Db, wanted: Map<string, KeyLookup>): Promise<ListedArticle[]> {
+  const given = [...wanted].map(([scope, { keys }]) => ({ scope, keys }));
+  const sourceIds = [...wanted.values()].flatMap((each) => each.sourceIds);
+  return query(
+    db,
+    sql`select scope, places, listed.* from (
+          select scope, article_id, json_agg(array[key, position]) as places
+          from json_to_recordset(${JSON.stringify(given)}::json) as wanted(scope uuid, keys int[]), unnest(keys) as key,
+            lateral (
+              select position, article_id from copy_keys where copy_keys.key = key.key and copy_keys.scope = wanted.scope
+              order by position desc limit ${CANDIDATES_PER_KEY}
+            ) as latest
+          group by scope, article_id
+        ) as found left join lateral (
+          select own.source_id, own.url, own.title, own.dated_at,
+            substr(coalesce(case when own.full_text_status = 'done' then own.summary end, own.content_text, own.summary, ''),
+                   1, ${OPENING_LENGTH}) as text,
+            first.id as first_id,
+            first.source_id || array(select source_id from articles where copy_of = first.id and source_id = any(${sourceIds}))
+              as group_source_ids
+          from articles as own join articles as first on first.id = coalesce(own.copy_of, own.id)
+          where own.id = article_id limit 1
+        ) as listed on true
+        order by article_id desc`,
+  );
+}

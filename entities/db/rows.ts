@@ -1,0 +1,59 @@
+import { join, Sql, sql, verbatim } from "./sql.ts";
+
+/** `a_b = $1, …` for the fields that are not undefined. Names come from code, never from input. */
+export function assignments(fields: object): Sql {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return join(
+    given.map(([field, value]) => new Sql([`"${columnOf(field)}" = `, ""], [value])),
+    ", ",
+  );
+}
+
+/**
+ * Many rows in one statement. They all have the fields of the first, and the `computed` ones, which may
+ * use `ordinality`, the row's number from 1.
+ */
+export function insertRows(table: string, rows: object[], computed: Record<string, Sql> = {}): Sql {
+  const values = join([...columnsOf(rows).map(verbatim), ...Object.values(computed)], ", ");
+  const columns = [...columnsOf(rows), ...columnsOf([computed])].join(", ");
+  return sql`insert into ${verbatim(`${table} (${columns})`)} select ${values}
+             from ${rowsOf(table, rows)} with ordinality`;
+}
+
+/** As `insertRows`, for the rows with these ids. */
+export function updateRows(table: string, rows: { id: string }[], computed: Record<string, Sql> = {}): Sql {
+  const copied = columnsOf(rows)
+    .filter((column) => column !== '"id"')
+    .map((column) => verbatim(`${column} = given.${column}`));
+  const set = join(Object.keys(computed).length > 0 ? [...copied, assignments(computed)] : copied, ", ");
+  const id = verbatim(`${table}.id`);
+  // The list of ids tells the planner how few rows there are, which it cannot see in the JSON.
+  return sql`update ${verbatim(table)} set ${set} from ${rowsOf(table, rows)} as given
+             where ${id} = given.id and ${id} = any(${rows.map((row) => row.id)})`;
+}
+
+function columnsOf([first = {}]: object[]): string[] {
+  return Object.keys(first).map((field) => `"${columnOf(field)}"`);
+}
+
+function rowsOf(table: string, rows: object[]): Sql {
+  return new Sql([`json_populate_recordset(null::${table}, `, "::json)"], [JSON.stringify(rows.map(asRow))]);
+}
+
+/** The same values under their columns' names. */
+export function asRow(fields: object): Record<string, unknown> {
+  const row: Record<string, unknown> = {};
+  for (const field in fields) row[columnOf(field)] = fields[field as keyof object];
+  return row;
+}
+
+const columns = new Map<string, string>();
+
+export function columnOf(field: string): string {
+  let column = columns.get(field);
+  if (column === undefined) {
+    column = field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    columns.set(field, column);
+  }
+  return column;
+}

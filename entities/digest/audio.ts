@@ -1,0 +1,74 @@
+import { emptyFile, withPiece, xingFrame } from "../../audio/join.ts";
+import type { Mp3Piece, Mp3Size } from "../../audio/mp3.ts";
+import { type Db, query } from "../db/query.ts";
+import { sql } from "../db/sql.ts";
+import type { Digest } from "./entity.ts";
+
+/** A file is stored in rows of this size at most, and a listener's request holds one in memory at a time. */
+const CHUNK_BYTES = 256 * 1024;
+
+export type DigestAudio = Pick<Digest, "id" | "podcastId" | "audio">;
+
+/** Reads none of the digest's text, since a player asks again each time that it seeks. */
+export async function findAudio(db: Db, id: string): Promise<DigestAudio | null> {
+  const [found] = await query<DigestAudio>(
+    db,
+    sql`select id, podcast_id, audio from digests where id = ${id}`,
+  );
+  return found ?? null;
+}
+
+/** The ids of the digests that wait to be spoken, oldest first. */
+export async function pendingAudio(db: Db, limit: number): Promise<string[]> {
+  const rows = await query<{ id: string }>(
+    db,
+    sql`select id from digests where audio ->> 'status' = 'pending' order by finished_at limit ${limit}`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Adds a piece to the end of a digest's file, and gives the file's new size. Call it under `lockDigest`. */
+export async function appendPiece(
+  tx: Db,
+  digestId: string,
+  file: Mp3Size | null,
+  { size, data }: Mp3Piece,
+): Promise<Mp3Size> {
+  const before = file ?? emptyFile(size);
+  const after = withPiece(before, size);
+  await writeChunk(tx, digestId, 0, xingFrame(after));
+  for (let at = 0; at < data.length; at += CHUNK_BYTES)
+    await writeChunk(tx, digestId, before.bytes + at, data.subarray(at, at + CHUNK_BYTES));
+  return after;
+}
+
+async function writeChunk(tx: Db, digestId: string, firstByte: number, mp3: Uint8Array): Promise<void> {
+  await query(
+    tx,
+    sql`insert into audio_chunks (digest_id, first_byte, mp3) values (${digestId}, ${firstByte}, ${mp3})
+        on conflict (digest_id, first_byte) do update set mp3 = excluded.mp3`,
+  );
+}
+
+export async function deleteAudioFile(tx: Db, digestId: string): Promise<void> {
+  await query(tx, sql`delete from audio_chunks where digest_id = ${digestId}`);
+}
+
+/** The bytes from `start` up to, but not including, `end`. Each chunk is read only when it is asked for. */
+export async function* readFile(
+  db: Db,
+  digestId: string,
+  start: number,
+  end: number,
+): AsyncGenerator<Buffer> {
+  for (let at = start; at < end; ) {
+    const [chunk] = await query<{ mp3: Buffer }>(
+      db,
+      sql`select substring(mp3 from ${at} - first_byte + 1 for ${end - at}) as mp3 from audio_chunks
+          where digest_id = ${digestId} and first_byte <= ${at} order by first_byte desc limit 1`,
+    );
+    if (!chunk?.mp3.length) throw new Error(`The audio of digest ${digestId} was deleted while it was read.`);
+    yield chunk.mp3;
+    at += chunk.mp3.length;
+  }
+}

@@ -1,0 +1,151 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import type { Mp3Size } from "../../audio/mp3.ts";
+import type { ToldStory } from "../../digests/layout.ts";
+import { type Batch, type Budget, selectBatch, textBytes } from "../db/batch.ts";
+import { type Db, type Fields, query, queryOne } from "../db/query.ts";
+import { assignments } from "../db/rows.ts";
+import { json, type Sql, sql } from "../db/sql.ts";
+
+export const DIGESTS_KEPT_DAYS = 90;
+
+/** A digest's MP3 file, which grows by one piece of speech at a time. */
+export interface Audio {
+  status: "pending" | "done" | "failed";
+  error: string | null;
+  /** How many characters of the script have been spoken. */
+  spoken: number;
+  /** Null until the first piece is stored. */
+  file: Mp3Size | null;
+  /** How many times the next piece has been begun. */
+  tries: number;
+}
+
+export const NEW_AUDIO: Audio = { status: "pending", error: null, spoken: 0, file: null, tries: 0 };
+
+export const DigestEntity = defineEntity({
+  name: "Digest",
+  tableName: "digests",
+  properties: {
+    id: p.uuid().primary(),
+    podcastId: p.uuid(),
+    status: p.text().$type<"pending" | "completed" | "skipped" | "failed">(),
+    /** Why it failed or was skipped. */
+    error: p.text().nullable(),
+    trigger: p.text().$type<"request" | "schedule">(),
+    consume: p.boolean(),
+    writer: p.text().$type<"llm" | "extractive">().nullable(),
+    text: p.text().nullable(),
+    html: p.text().nullable(),
+    script: p.text().nullable(),
+    stories: p.json<ToldStory[]>(),
+    /** What the LLM's first call chose, so that a retry does not pay for it again. If `storyIds` is null, the ranking chooses. */
+    choice: p.json<{ storyIds: string[] | null }>().nullable(),
+    audio: p.json<Audio>().nullable(),
+    articleIds: p.array().$type<string[]>(),
+    /** Cents for each call for text or speech: the most that it can cost, until its reply says what it did. */
+    charges: p.array(Number).$type<number[]>(),
+    createdAt: p.datetime(),
+    finishedAt: p.datetime().nullable(),
+  },
+});
+
+export type Digest = Fields<InferEntity<typeof DigestEntity>>;
+
+/** An article's id takes 39 bytes in a JSON list. */
+const DIGEST_BYTES = sql`${textBytes("text", "html", "script", "stories::text", "error")} + 39 * cardinality(article_ids)`;
+
+/** A place in the newest-first order. */
+export type DigestPlace = [createdAt: string, id: string];
+
+export function spentCents({ charges }: Digest): number {
+  return charges.reduce((sum, cents) => sum + cents, 0);
+}
+
+/** Doing it twice stores one digest. */
+export async function insertDigest(
+  tx: Db,
+  { id, podcastId, trigger, consume }: Pick<Digest, "id" | "podcastId" | "trigger" | "consume">,
+): Promise<Digest> {
+  await query(
+    tx,
+    sql`insert into digests (id, podcast_id, trigger, consume) values (${id}, ${podcastId}, ${trigger}, ${consume})
+        on conflict do nothing`,
+  );
+  return queryOne(tx, sql`select * from digests where id = ${id}`);
+}
+
+export async function findDigest(db: Db, id: string): Promise<Digest | null> {
+  const [digest] = await query<Digest>(db, sql`select * from digests where id = ${id}`);
+  return digest ?? null;
+}
+
+/** Locks the podcast first, so that two of its digests never take articles at the same time. */
+export async function lockDigest(tx: Db, id: string): Promise<Digest | null> {
+  await query(
+    tx,
+    sql`select from podcasts where id = (select podcast_id from digests where id = ${id}) for no key update`,
+  );
+  const [digest] = await query<Digest>(tx, sql`select * from digests where id = ${id} for no key update`);
+  return digest ?? null;
+}
+
+export function updateDigest(tx: Db, id: string, changes: Partial<Digest>): Promise<Digest> {
+  // The driver would send a list as a PostgreSQL array.
+  const stories = changes.stories && json(changes.stories);
+  return queryOne(
+    tx,
+    sql`update digests set ${assignments({ ...changes, stories })} where id = ${id} returning *`,
+  );
+}
+
+export function listDigests(
+  db: Db,
+  podcastId: string,
+  after: DigestPlace | null,
+  budget: Budget,
+): Promise<Batch<Digest>> {
+  const isAfter =
+    after === null ? sql`true` : sql`(created_at, id) < (${after[0]}::timestamptz, ${after[1]}::uuid)`;
+  return selectBatch(
+    db,
+    {
+      table: "digests",
+      columns: sql`digests.*`,
+      where: sql`podcast_id = ${podcastId} and ${isAfter}`,
+      orderBy: sql`created_at desc, id desc`,
+      bytes: DIGEST_BYTES,
+    },
+    budget,
+  );
+}
+
+export async function pendingDigests(db: Db, limit: number): Promise<string[]> {
+  const rows = await query<{ id: string }>(
+    db,
+    sql`select id from digests where status = 'pending' order by created_at limit ${limit}`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+export function findOldDigests(
+  db: Db,
+  before: Date,
+  except: string[],
+  budget: Budget,
+): Promise<Batch<{ id: string }>> {
+  return findToDelete(db, sql`finished_at < ${before} and id <> all(${except})`, budget);
+}
+
+/** The oldest first. Their audio counts against the budget, since it is deleted with them. */
+export function findToDelete(db: Db, where: Sql, budget: Budget): Promise<Batch<{ id: string }>> {
+  const bytes = sql`${DIGEST_BYTES} + coalesce((audio -> 'file' ->> 'bytes')::int, 0)`;
+  return selectBatch(
+    db,
+    { table: "digests", columns: sql`id`, where, orderBy: sql`finished_at`, bytes },
+    budget,
+  );
+}
+
+export async function deleteDigests(db: Db, ids: string[]): Promise<number> {
+  return (await query(db, sql`delete from digests where id = any(${ids}) returning id`)).length;
+}

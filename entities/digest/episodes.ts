@@ -1,0 +1,54 @@
+import { MB, selectBatch, textBytes } from "../db/batch.ts";
+import { type Db, query } from "../db/query.ts";
+import { type Sql, sql } from "../db/sql.ts";
+import type { Audio } from "./entity.ts";
+
+/** A digest as its podcast's feed needs it. */
+export interface Episode {
+  id: string;
+  createdAt: Date;
+  /** The start of the script. */
+  opening: string;
+  /** Null for a digest that is too long to go in the feed. */
+  html: string | null;
+  /** In place of `html`, for a digest of release 0.1.0, which stored only this. */
+  markdown: string | null;
+  audio: Audio | null;
+}
+
+/** The feed ends before the digest that would take its HTML past this. Apps fetch it every hour, often on a phone. */
+const MAX_FEED_BYTES = 4 * MB;
+const MAX_HTML_BYTES = MB;
+const OPENING_LENGTH = 1000;
+
+const FITS = sql`${textBytes("coalesce(html, text)")} <= ${MAX_HTML_BYTES}`;
+const NEWEST_FIRST = sql`created_at desc, id desc`;
+
+function published(podcastId: string): Sql {
+  return sql`podcast_id = ${podcastId} and status = 'completed' and consume`;
+}
+
+/** Changes whenever the episodes do, and reads none of their text. */
+export function episodeVersions(db: Db, podcastId: string, limit: number): Promise<object[]> {
+  return query(
+    db,
+    sql`select id, coalesce(audio ->> 'status' = 'done', false) as has_audio from digests
+        where ${published(podcastId)} order by ${NEWEST_FIRST} limit ${limit}`,
+  );
+}
+
+export async function loadEpisodes(db: Db, podcastId: string, limit: number): Promise<Episode[]> {
+  const { rows } = await selectBatch<Episode>(
+    db,
+    {
+      table: "digests",
+      columns: sql`id, created_at, audio, left(coalesce(script, text), ${OPENING_LENGTH}) as opening,
+        case when ${FITS} then html end as html, case when ${FITS} and html is null then text end as markdown`,
+      where: published(podcastId),
+      orderBy: NEWEST_FIRST,
+      bytes: sql`case when ${FITS} then ${textBytes("coalesce(html, text)")} else 0 end`,
+    },
+    { rows: limit, bytes: MAX_FEED_BYTES },
+  );
+  return rows;
+}

@@ -1,0 +1,33 @@
+import { durationSeconds } from "../../audio/mp3.ts";
+import { roundCents } from "../../digests/cost.ts";
+import { type WebUi, workflowUrl } from "../../temporal/ids.ts";
+import { digestWorkflowId } from "../../workflows/protocol.ts";
+import { type Audio, type Digest, spentCents } from "./entity.ts";
+
+export interface AudioView extends Pick<Audio, "status" | "error"> {
+  url: string | null;
+  durationSeconds: number | null;
+}
+
+/** A digest as the API and webhooks show it. */
+export interface DigestView extends Omit<Digest, "charges" | "choice" | "audio"> {
+  audio: AudioView | null;
+  costCents: number;
+  workflowUrl: string;
+}
+
+/** An event needs no `audioUrl`, since it is sent before the audio is made. */
+export function digestView(digest: Digest, webUi: WebUi, audioUrl: string | null = null): DigestView {
+  const { charges, choice, audio, ...shown } = digest;
+  return {
+    ...shown,
+    audio: audio && audioView(audio, audioUrl),
+    costCents: roundCents(spentCents(digest)),
+    workflowUrl: workflowUrl(digestWorkflowId(digest.id), webUi),
+  };
+}
+
+function audioView({ status, error, file }: Audio, url: string | null): AudioView {
+  if (status !== "done" || file === null) return { status, error, url: null, durationSeconds: null };
+  return { status, error, url, durationSeconds: durationSeconds(file) };
+}

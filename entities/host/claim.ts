@@ -1,0 +1,55 @@
+import { type Db, query } from "../db/query.ts";
+import { prepared, type RowVersion, sql } from "../db/sql.ts";
+import { IS_DUE } from "../job/entity.ts";
+
+/** A claim tells the scheduler that a host's workflow is running, so that no tick needs to start or wake it. */
+
+/**
+ * Claims the host until `until`, and returns the length of its queue. Returns null, with no claim made, if
+ * the host's row has changed since `version`: an edit wakes only a host that is claimed, so the caller's
+ * wait may be out of date.
+ */
+export async function claimHost(
+  db: Db,
+  host: string,
+  version: RowVersion,
+  until: Date,
+): Promise<number | null> {
+  const [row] = await query<{ waiting: number }>(
+    db,
+    prepared(sql`update hosts set claimed_until = ${until}, dispatched_until = null
+        where host = ${host} and xmin = ${version}
+        returning (select count(*) from jobs where host = ${host})
+                + (select count(*) from sources where host = ${host} and ${IS_DUE}) as waiting`),
+  );
+  return row?.waiting ?? null;
+}
+
+export interface UnclaimedHost {
+  version: RowVersion;
+  /** When the first of the host's deferred jobs is ready, or its crawl delay ends with a page still waiting. */
+  readyAt: Date | null;
+}
+
+/** Hands the host back to the scheduler, after its queue had no ready job at `since`. Returns null if clean-up has deleted the host. */
+export async function unclaimHost(db: Db, host: string, since: Date): Promise<UnclaimedHost | null> {
+  const [row] = await query<UnclaimedHost>(
+    db,
+    prepared(sql`update hosts set claimed_until = null, dispatched_until = null where host = ${host}
+        returning xmin as version, least(
+          (select min(not_before) from jobs where host = ${host} and not_before > ${since}),
+          case when next_page_at > ${since} and (exists (select from jobs where host = ${host})
+                                                 or exists (select from sources where host = ${host} and ${IS_DUE}))
+            then next_page_at end) as ready_at`),
+  );
+  return row ?? null;
+}
+
+/** Makes the next tick start or wake the workflow of every host that has work. */
+export async function clearClaims(db: Db): Promise<void> {
+  await query(
+    db,
+    sql`update hosts set claimed_until = null, dispatched_until = null
+        where claimed_until is not null or dispatched_until is not null`,
+  );
+}

@@ -1,0 +1,35 @@
+import { defineEntity, p } from "@mikro-orm/core";
+import { type Db, query } from "../db/query.ts";
+import { sql } from "../db/sql.ts";
+
+export const ROBOTS_CACHE_HOURS = 24;
+
+export const RobotsFileEntity = defineEntity({
+  name: "RobotsFile",
+  tableName: "robots_files",
+  properties: {
+    hostname: p.text().primary(),
+    origin: p.text().primary(),
+    /** Empty where the site has none. */
+    body: p.text(),
+    fetchedAt: p.datetime(),
+  },
+});
+
+/** The fresh files of one host name, by origin. */
+export async function freshRobotsFiles(db: Db, hostname: string): Promise<Map<string, string>> {
+  const rows = await query<{ origin: string; body: string }>(
+    db,
+    sql`select origin, body from robots_files
+        where hostname = ${hostname} and fetched_at > now() - make_interval(hours => ${ROBOTS_CACHE_HOURS})`,
+  );
+  return new Map(rows.map(({ origin, body }) => [origin, body]));
+}
+
+export async function saveRobotsFile(tx: Db, page: URL, body: string): Promise<void> {
+  await query(
+    tx,
+    sql`insert into robots_files values (${page.hostname}, ${page.origin}, ${body}, now())
+        on conflict (hostname, origin) do update set body = excluded.body, fetched_at = excluded.fetched_at`,
+  );
+}

@@ -1,0 +1,87 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import type { RedirectChain } from "../../fetch/result.ts";
+import type { Fields } from "../db/query.ts";
+import { sql } from "../db/sql.ts";
+import type { Trigger } from "../poll/entity.ts";
+
+/** The next request of a job that takes more than one visit. */
+export interface Continuation {
+  url: string;
+  redirectChain: RedirectChain | null;
+  /** `url` is a feed link that was found on the source's page. */
+  discovered?: boolean;
+  /** The site's robots.txt has to be read before `url`, and has redirected to another host. */
+  robots?: { url: string; redirectChain: RedirectChain };
+  /** The request is being sent a second time, because a kept-alive connection closed under it. */
+  resent?: boolean;
+  /** Absent until a document has pointed to another URL. */
+  moves?: Moves;
+}
+
+/** The meta refreshes and new feed URLs that a job has followed. */
+export interface Moves {
+  /** The URLs of the documents that pointed elsewhere, in order. */
+  from: string[];
+  /** No temporary redirect led to them, so the URL at the end may be saved. */
+  permanent: boolean;
+  /** One of them was a good feed. Its articles are stored, so the poll succeeds whatever the new URL gives. */
+  announced: boolean;
+}
+
+/**
+ * A row in a host's queue: a requested poll, a poll that was throttled or redirected to this host, an
+ * article's full text, or a preview. A source that is merely due is in the queue without such a row.
+ */
+export const JobEntity = defineEntity({
+  name: "Job",
+  tableName: "jobs",
+  properties: {
+    id: p.uuid().primary(),
+    kind: p.text().$type<"poll" | "full-text" | "preview">(),
+    host: p.text(),
+    sourceId: p.uuid().nullable(),
+    articleId: p.uuid().nullable(),
+    previewId: p.uuid().nullable(),
+    requestId: p.uuid().nullable(),
+    trigger: p.text().$type<Trigger>(),
+    /** How often the poll was requested, so that a commit can tell that a request came in mid-fetch. */
+    asked: p.integer(),
+    /** The poll is to fetch and read its document even if that seems unchanged. */
+    force: p.boolean(),
+    rank: p.integer(),
+    queuedAt: p.datetime(),
+    notBefore: p.datetime().nullable(),
+    /** The part of `notBefore` that the publisher asked for, which a refresh does not skip. */
+    retryAfter: p.datetime().nullable(),
+    /** How many 429s and 503s the job has had, and when it had the first. */
+    throttles: p.integer(),
+    throttledSince: p.datetime().nullable(),
+    continuation: p.json<Continuation>().nullable(),
+  },
+});
+
+export type JobRow = Fields<InferEntity<typeof JobEntity>>;
+export type NewJobRow = Pick<JobRow, "kind" | "host" | "rank"> & Partial<JobRow>;
+
+export const IS_READY = sql`(not_before is null or not_before <= now())`;
+export const HAS_NO_POLL_JOB = sql`not exists (select from jobs where kind = 'poll' and source_id = sources.id)`;
+export const IS_DUE = sql`next_poll_at <= now() and ${HAS_NO_POLL_JOB}`;
+
+/** Whether a row of `sources`, or of `jobs`, is for a page that obeys robots.txt, and so its crawl delay. */
+export const IS_PAGE_SOURCE = sql`(type = 'website' and not ignore_robots)`;
+export const IS_PAGE_JOB = sql`coalesce(
+  (select (type = 'website' or jobs.kind = 'full-text') and not ignore_robots from sources where id = jobs.source_id),
+  (select fetch_spec @> '{"type": "website", "ignoreRobots": false}' from previews where id = jobs.preview_id))`;
+
+/** The fields that make a job start again from its first request. */
+export const FROM_THE_START = {
+  notBefore: null,
+  retryAfter: null,
+  throttles: 0,
+  throttledSince: null,
+  continuation: null,
+} as const;
+
+export function nextUrl(continuation: Continuation): string {
+  return continuation.robots?.url ?? continuation.url;
+}

@@ -1,0 +1,45 @@
+import { defineEntity, p } from "@mikro-orm/core";
+import type { FeedLink } from "../../parse/article.ts";
+import type { ArticleText } from "../article/entity.ts";
+import { type Db, query } from "../db/query.ts";
+import { insertRows } from "../db/rows.ts";
+import { json, sql } from "../db/sql.ts";
+import type { FetchSpec } from "../source/entity.ts";
+
+/** A preview that release 0.1.0 stored has no `filters`. */
+export type PreviewSpec = FetchSpec & { filters?: string[] };
+
+export type PreviewedArticle = Omit<ArticleText, "publishedAt"> & {
+  publishedAt: string | null;
+  filtered: boolean;
+};
+
+export type PreviewResult =
+  | {
+      kind: "read";
+      title: string | null;
+      articles: PreviewedArticle[];
+      feeds: FeedLink[];
+      warning: string | null;
+    }
+  | { kind: "failed"; reason: string };
+
+/** Carries one preview from the API to a worker and back. It lives as long as the reply waits. */
+export const PreviewEntity = defineEntity({
+  name: "Preview",
+  tableName: "previews",
+  properties: {
+    id: p.uuid().primary(),
+    fetchSpec: p.json<PreviewSpec>(),
+    result: p.json<PreviewResult>().nullable(),
+    createdAt: p.datetime(),
+  },
+});
+
+export async function insertPreview(tx: Db, id: string, fetchSpec: PreviewSpec): Promise<void> {
+  await query(tx, insertRows("previews", [{ id, fetchSpec }]));
+}
+
+export async function savePreviewResult(tx: Db, id: string, result: PreviewResult): Promise<void> {
+  await query(tx, sql`update previews set result = ${json(result)} where id = ${id}`);
+}

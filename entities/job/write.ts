@@ -1,0 +1,52 @@
+import { type Db, query } from "../db/query.ts";
+import { assignments, insertRows } from "../db/rows.ts";
+import { sql, type Write } from "../db/sql.ts";
+import type { Source } from "../source/entity.ts";
+import { FROM_THE_START, type JobRow, type NewJobRow } from "./entity.ts";
+
+export type JobChange =
+  /** A due source gets a row when its poll has to wait or move. A refresh may have given it one meanwhile. */
+  | { kind: "add"; row: NewJobRow; changes: Partial<JobRow> }
+  | { kind: "update"; id: string; changes: Partial<JobRow> }
+  | { kind: "delete"; id: string };
+
+export async function changeJob(tx: Db, change: Exclude<JobChange, { kind: "delete" }>): Promise<void> {
+  const set = assignments(change.changes);
+  await query(
+    tx,
+    change.kind === "update"
+      ? sql`update jobs set ${set} where id = ${change.id}`
+      : sql`${insertRows("jobs", [{ ...change.row, ...change.changes }])}
+            on conflict (source_id) where kind = 'poll' do update set ${set}`,
+  );
+}
+
+export function deleteJob(id: string): Write {
+  return sql`delete from jobs where id = ${id}`;
+}
+
+export async function addJobs(db: Db, jobs: NewJobRow[]): Promise<void> {
+  if (jobs.length > 0) await query(db, sql`${insertRows("jobs", jobs)} on conflict do nothing`);
+}
+
+/** Makes the queued polls of these sources start again at each source's own host. Returns those hosts. */
+export async function restartJobs(tx: Db, sources: Source[]): Promise<string[]> {
+  if (sources.length === 0) return [];
+  const rows = await query<{ host: string }>(
+    tx,
+    sql`update jobs set ${assignments(FROM_THE_START)}, host = coalesce(sources.host, jobs.host) from sources
+        where kind = 'poll' and source_id = sources.id and sources.id = any(${sources.map(({ id }) => id)})
+        returning jobs.host`,
+  );
+  return rows.map(({ host }) => host);
+}
+
+/** Takes these sources' scheduled polls out of the queue. Requested polls stay. */
+export async function dropScheduledJobs(tx: Db, sources: Source[]): Promise<void> {
+  if (sources.length === 0) return;
+  await query(
+    tx,
+    sql`delete from jobs
+        where kind = 'poll' and trigger = 'schedule' and source_id = any(${sources.map(({ id }) => id)})`,
+  );
+}

@@ -1,0 +1,75 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import { type Batch, type Budget, selectBatch, textBytes } from "../db/batch.ts";
+import { type Db, type Fields, query } from "../db/query.ts";
+import { allOf, sql } from "../db/sql.ts";
+
+export const PodcastEntity = defineEntity({
+  name: "Podcast",
+  tableName: "podcasts",
+  properties: {
+    id: p.uuid().primary(),
+    name: p.text(),
+    topic: p.text().nullable(),
+    language: p.text().nullable(),
+    instructions: p.text().nullable(),
+    /** A query that an article must match to be stored. */
+    filter: p.text().nullable(),
+    audio: p.boolean(),
+    imageUrl: p.text().nullable(),
+    maxArticleAgeDays: p.integer().nullable(),
+    targetWords: p.integer().nullable(),
+    maxLlmCostCents: p.integer().nullable(),
+    cron: p.text().nullable(),
+    timezone: p.text().nullable(),
+    /** The database generates the token, so no error message that quotes a statement can leak it. */
+    feedToken: p.text(),
+    createdAt: p.datetime(),
+    updatedAt: p.datetime(),
+  },
+});
+
+export type Podcast = Fields<InferEntity<typeof PodcastEntity>>;
+
+export type PodcastTiming = Pick<Podcast, "id" | "cron" | "timezone">;
+
+export async function loadPodcast(db: Db, id: string): Promise<Podcast | null> {
+  const [podcast] = await query<Podcast>(db, sql`select * from podcasts where id = ${id}`);
+  return podcast ?? null;
+}
+
+/** Oldest first, from the podcast after the one with the id `after`. With `only`, no podcast but that one. */
+export function listPodcasts(
+  db: Db,
+  after: string | null,
+  budget: Budget,
+  only?: string,
+): Promise<Batch<Podcast>> {
+  return selectBatch(
+    db,
+    {
+      table: "podcasts",
+      columns: sql`podcasts.*`,
+      where: allOf(after !== null && sql`id > ${after}`, only !== undefined && sql`id = ${only}`),
+      orderBy: sql`id`,
+      bytes: textBytes("name", "topic", "language", "instructions", "filter", "image_url", "cron"),
+    },
+    budget,
+  );
+}
+
+export function scheduledPodcasts(db: Db): Promise<PodcastTiming[]> {
+  return query(db, sql`select id, cron, timezone from podcasts where cron is not null`);
+}
+
+export async function replaceFeedToken(db: Db, id: string): Promise<Podcast | null> {
+  const [podcast] = await query<Podcast>(
+    db,
+    sql`update podcasts set feed_token = default, updated_at = now() where id = ${id} returning *`,
+  );
+  return podcast ?? null;
+}
+
+/** Keeps the podcast from being deleted until `tx` ends. False if it is not there. */
+export async function holdPodcast(tx: Db, id: string): Promise<boolean> {
+  return (await query(tx, sql`select id from podcasts where id = ${id} for key share`)).length > 0;
+}

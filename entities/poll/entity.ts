@@ -1,0 +1,103 @@
+import { defineEntity, type InferEntity, p } from "@mikro-orm/core";
+import { type Db, type Fields, query } from "../db/query.ts";
+import { insertRows } from "../db/rows.ts";
+import { sql, type Write } from "../db/sql.ts";
+
+export const TRIGGERS = ["schedule", "refresh", "create", "push"] as const;
+export const OUTCOMES = ["ok", "not-modified", "throttled", "failed"] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+export const POLLS_KEPT = 50;
+
+export const PollEntity = defineEntity({
+  name: "Poll",
+  tableName: "polls",
+  properties: {
+    sourceId: p.uuid().primary(),
+    /** A source's polls form a ring buffer: each overwrites the oldest, so they need no clean-up. */
+    slot: p.integer().primary(),
+    number: p.integer(),
+    trigger: p.text().$type<Trigger>(),
+    outcome: p.text().$type<(typeof OUTCOMES)[number]>(),
+    httpStatus: p.integer().nullable(),
+    newArticles: p.integer(),
+    updatedArticles: p.integer(),
+    /** The items that the feed listed, and that a filter kept out. */
+    filteredArticles: p.integer(),
+    error: p.text().nullable(),
+    warning: p.text().nullable(),
+    startedAt: p.datetime(),
+    durationMs: p.integer(),
+  },
+});
+
+export type PollRow = Fields<InferEntity<typeof PollEntity>>;
+export type Poll = Omit<PollRow, "slot" | "number">;
+
+/** What a good response adds to the record of its poll. */
+export type Findings = Pick<
+  Poll,
+  "outcome" | "httpStatus" | "newArticles" | "updatedArticles" | "filteredArticles" | "warning"
+>;
+
+const FIELDS = sql`trigger, outcome, http_status, new_articles, updated_articles, filtered_articles,
+  error, warning, started_at, duration_ms`;
+
+export const OVERWRITE_OLDEST_POLL = sql`on conflict (source_id, slot) do update set (number, ${FIELDS}) =
+  (select number, ${FIELDS} from (select excluded.*) as given)`;
+
+/** `number` counts the source's polls from 1. */
+export function pollRow(poll: Poll, number: number): PollRow {
+  return { ...poll, number, slot: number % POLLS_KEPT };
+}
+
+export function insertPoll(poll: Poll, number: number): Write {
+  return sql`${insertRows("polls", [pollRow(poll, number)])} ${OVERWRITE_OLDEST_POLL}`;
+}
+
+/** Newest first. */
+export function listPolls(
+  db: Db,
+  sourceId: string,
+  before: number | null,
+  limit: number,
+): Promise<(Poll & { number: number })[]> {
+  return query(
+    db,
+    sql`select number, source_id, ${FIELDS} from polls
+        where source_id = ${sourceId} and coalesce(number < ${before}, true) order by number desc limit ${limit}`,
+  );
+}
+
+/** For each source, the poll that served a request made at `since`, or its last throttled try if none has yet. */
+export function pollsServing(db: Db, sourceIds: string[], since: Date): Promise<Poll[]> {
+  return query(
+    db,
+    sql`select distinct on (source_id) source_id, ${FIELDS} from polls
+        where source_id = any(${sourceIds}) and started_at >= ${since} and trigger <> 'schedule'
+        order by source_id, case outcome when 'throttled' then null else number end, number desc`,
+  );
+}
+
+/** The sources, among these, that have a queued poll, and how long a pause or deferral still holds that poll. */
+export function waitingPolls(
+  db: Db,
+  sourceIds: string[],
+): Promise<{ sourceId: string; heldForMs: number }[]> {
+  return query(
+    db,
+    sql`select source_id,
+          1000 * date_part('epoch', greatest(now(), not_before, paused_until) - now()) as held_for_ms
+        from jobs left join hosts using (host) where kind = 'poll' and source_id = any(${sourceIds})`,
+  );
+}
+
+/** The sources, among these, whose last poll was requested and is their only failure. */
+export async function failedOnceOnRequest(db: Db, sourceIds: string[]): Promise<string[]> {
+  const rows = await query<{ id: string }>(
+    db,
+    sql`select id from sources join polls on source_id = id and number = poll_count
+        where id = any(${sourceIds}) and consecutive_failures = 1 and trigger <> 'schedule'`,
+  );
+  return rows.map(({ id }) => id);
+}

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { nextPollAt } from "../../policy/due.ts";
+import { hostKey } from "../../policy/host-key.ts";
+import type { SourceSettings } from "../../policy/source-settings.ts";
+import { type Db, query, queryOne } from "../db/query.ts";
+import { updateRows } from "../db/rows.ts";
+import { json, sql } from "../db/sql.ts";
+import { clearClaims } from "../host/claim.ts";
+import { inheritRestrictions } from "../host/entity.ts";
+import { type JobRow, nextUrl } from "../job/entity.ts";
+import { forgetWhatWasRead } from "../source/entity.ts";
+import { lockInBatches } from "../source/list.ts";
+
+type Move = { from: string; to: string };
+
+/** Applies the global settings to the stored rows, if they have changed since the last start. Says whether they had. */
+export async function applySettings(tx: Db, settings: SourceSettings): Promise<boolean> {
+  const { hostOverrides, delayByType, maxArticleAgeDays, plainFeedRetentionDays, ...timing } = settings;
+  const current = {
+    rows: { ...timing, groups: [...hostOverrides.keys()].sort() },
+    delays: { delayByType, hosts: Object.fromEntries(hostOverrides) },
+    windows: { maxArticleAgeDays, plainFeedRetentionDays },
+  };
+  const { appliedSettings: applied } = await queryOne<{ appliedSettings: typeof current | null }>(
+    tx,
+    sql`select applied_settings from service_state for update`,
+  );
+  if (isDeepStrictEqual(applied, current)) return false;
+
+  if (!isDeepStrictEqual(applied?.rows, current.rows)) {
+    await inheritRestrictions(tx, [
+      ...(await reviseSources(tx, settings)),
+      ...(await regroupJobs(tx, settings)),
+    ]);
+  }
+  if (!isDeepStrictEqual(applied?.windows, current.windows)) await forgetWhatWasRead(tx, sql`true`);
+  await clearClaims(tx);
+  await query(tx, sql`update service_state set applied_settings = ${json(current)}`);
+  return applied !== null;
+}
+
+async function reviseSources(tx: Db, settings: SourceSettings): Promise<Move[]> {
+  const moves = new Map<string, Move>();
+  for await (const batch of lockInBatches(tx, sql`host is not null`)) {
+    const rows = batch.flatMap((source) => {
+      const [from, to] = [source.host as string, hostKey(source.url, settings.hostOverrides)];
+      const due = nextPollAt(source, settings);
+      if (from !== to) moves.set(`${from} ${to}`, { from, to });
+      const same = from === to && due?.getTime() === source.nextPollAt?.getTime();
+      return same ? [] : [{ id: source.id, host: to, nextPollAt: due }];
+    });
+    if (rows.length > 0) await query(tx, updateRows("sources", rows));
+  }
+  return [...moves.values()];
+}
+
+async function regroupJobs(tx: Db, settings: SourceSettings): Promise<Move[]> {
+  const jobs = await query<Pick<JobRow, "id" | "host" | "continuation"> & { url: string }>(
+    tx,
+    sql`select jobs.id, jobs.host, continuation, url
+        from jobs left join sources on sources.id = source_id for update of jobs`,
+  );
+  const moves = jobs
+    .map(({ id, host, continuation, url }) => {
+      const to = hostKey(continuation === null ? url : nextUrl(continuation), settings.hostOverrides);
+      return { id, from: host, to };
+    })
+    .filter(({ from, to }) => from !== to);
+  if (moves.length > 0)
+    await query(
+      tx,
+      updateRows(
+        "jobs",
+        moves.map(({ id, to }) => ({ id, host: to })),
+      ),
+    );
+  return moves;
+}

@@ -1,0 +1,113 @@
+import { nextPollAt } from "../../policy/due.ts";
+import { type FailureState, restoredState } from "../../policy/failures.ts";
+import { RANK } from "../../policy/host-queue.ts";
+import {
+  type NetworkState,
+  PROBE_INTERVAL_SECONDS,
+  UNANSWERED_HOSTS_OF_AN_OUTAGE,
+} from "../../policy/network.ts";
+import { BLOCKED_REASON } from "../../policy/rate-limit.ts";
+import type { SourceSettings } from "../../policy/source-settings.ts";
+import { type Db, query, queryOne } from "../db/query.ts";
+import { insertRows, updateRows } from "../db/rows.ts";
+import { sql } from "../db/sql.ts";
+import { transaction } from "../db/transaction.ts";
+import type { NewJobRow } from "../job/entity.ts";
+import { addJobs } from "../job/write.ts";
+import { selectSources } from "../source/entity.ts";
+
+/** A source whose failure may turn out to be ours. Its row lasts until any host answers. */
+export interface UnansweredSource {
+  sourceId: string;
+  host: string;
+  /** The host answered its previous request, and the source's previous poll succeeded. */
+  wasHealthy: boolean;
+  earlierHealth: FailureState;
+}
+
+/** The `NetworkState` of the installation. */
+export const NETWORK_STATE = sql`(
+  select case when network_down_since is not null then 'down'
+              when exists (select from unanswered_sources) then 'in-doubt' else 'up' end
+  from service_state)`;
+
+export async function readNetworkState(db: Db): Promise<NetworkState> {
+  return (await queryOne<{ network: NetworkState }>(db, sql`select ${NETWORK_STATE} as network`)).network;
+}
+
+/** If the source fails again, its row keeps the state from before the first failure. */
+export async function recordUnanswered(tx: Db, source: UnansweredSource): Promise<void> {
+  await query(tx, sql`${insertRows("unanswered_sources", [source])} on conflict do nothing`);
+}
+
+/** A host has answered, so the failures before it were the sources' own. Says whether that ends an outage. */
+export async function markNetworkUp(db: Db): Promise<boolean> {
+  const ended = await query(
+    db,
+    sql`with cleared as (
+          delete from unanswered_sources
+          where source_id in (select source_id from unanswered_sources for update skip locked))
+        update service_state set network_down_since = null, next_probe_at = null
+        where network_down_since is not null returning id`,
+  );
+  return ended.length > 0;
+}
+
+/** Declares an outage if enough hosts gave no answer, and takes back the failures that it caused. Says if it began now. */
+export function checkForOutage(db: Db, settings: SourceSettings): Promise<boolean> {
+  return transaction(db, async (tx) => {
+    const declared = await query(
+      tx,
+      sql`update service_state set network_down_since = (select min(recorded_at) from unanswered_sources)
+          where network_down_since is null
+            and (select count(distinct host) from unanswered_sources where was_healthy) >= ${UNANSWERED_HOSTS_OF_AN_OUTAGE}
+          returning id`,
+    );
+    const unanswered = await query<UnansweredSource & { recordedAt: Date }>(
+      tx,
+      sql`delete from unanswered_sources where ${NETWORK_STATE} = 'down' returning *`,
+    );
+    if (unanswered.length > 0) await takeBackFailures(tx, unanswered, settings);
+    return declared.length > 0;
+  });
+}
+
+/** Restores each source's failure state unless a user has edited it since, queues its poll again, and unblocks its host. */
+async function takeBackFailures(
+  tx: Db,
+  unanswered: (UnansweredSource & { recordedAt: Date })[],
+  settings: SourceSettings,
+): Promise<void> {
+  const byId = new Map(unanswered.map((row) => [row.sourceId, row]));
+  const sources = await selectSources(tx, sql`id = any(${[...byId.keys()]}) order by id for no key update`);
+  const restored = sources.flatMap((source) => {
+    const row = byId.get(source.id);
+    if (row === undefined || source.updatedAt > row.recordedAt) return [];
+    const earlier = restoredState(row.earlierHealth, source);
+    const due = nextPollAt({ ...source, ...earlier }, settings);
+    return [{ id: source.id, ...earlier, host: source.host ?? row.host, nextPollAt: due }];
+  });
+  if (restored.length > 0) await query(tx, updateRows("sources", restored));
+  await addJobs(
+    tx,
+    restored
+      .filter(({ enabled }) => enabled)
+      .map(({ id, host }): NewJobRow => ({ kind: "poll", sourceId: id, host, rank: RANK.background })),
+  );
+  await query(
+    tx,
+    sql`update hosts set refused_sources = '{}', pauses = 0,
+          paused_until = case when starts_with(pause_reason, ${BLOCKED_REASON}) then null else paused_until end
+        where host = any(${unanswered.map(({ host }) => host)})`,
+  );
+}
+
+/** During an outage: whether it is time for more probes. If so, the next are put off. */
+export async function takeProbeSlot(db: Db): Promise<boolean> {
+  const taken = await query(
+    db,
+    sql`update service_state set next_probe_at = now() + make_interval(secs => ${PROBE_INTERVAL_SECONDS})
+        where coalesce(next_probe_at <= now(), true) returning id`,
+  );
+  return taken.length > 0;
+}

@@ -1,0 +1,47 @@
+import { defineEntity, p } from "@mikro-orm/core";
+import { type Db, query, queryOne } from "../db/query.ts";
+import { json, sql } from "../db/sql.ts";
+
+/** How many rows of each kind a run deleted. */
+export interface CleanupCounts {
+  articles: number;
+  tombstones: number;
+  deletions: number;
+  hosts: number;
+  digests: number;
+}
+
+export interface CleanupRun {
+  startedAt: string;
+  finishedAt: string;
+  deleted: CleanupCounts;
+}
+
+/** The one row of facts about the installation as a whole. */
+export const ServiceStateEntity = defineEntity({
+  name: "ServiceState",
+  tableName: "service_state",
+  properties: {
+    id: p.boolean().primary(),
+    cursorSecret: p.text(),
+    appliedSettings: p.json<object>().nullable(),
+    lastCleanup: p.json<CleanupRun>().nullable(),
+    positionOffset: p.bigint("number"),
+    /** The last deletion that the change feed no longer has. */
+    purgedPosition: p.bigint("number"),
+    /** How far the search index has followed the change feed. */
+    indexedPosition: p.bigint("number"),
+    indexedId: p.uuid(),
+    /** Set during an outage of Pollite's own network. */
+    networkDownSince: p.datetime().nullable(),
+    nextProbeAt: p.datetime().nullable(),
+  },
+});
+
+export function readServiceState(db: Db): Promise<{ cursorSecret: string; lastCleanup: CleanupRun | null }> {
+  return queryOne(db, sql`select cursor_secret, last_cleanup from service_state`);
+}
+
+export async function saveLastCleanup(db: Db, run: CleanupRun): Promise<void> {
+  await query(db, sql`update service_state set last_cleanup = ${json(run)}`);
+}

@@ -1,0 +1,36 @@
+import { type Db, queryOne } from "../db/query.ts";
+import { sql } from "../db/sql.ts";
+
+export interface Backlogs {
+  due: number;
+  oldestDueAt: Date | null;
+  queued: number;
+  pausedHosts: number;
+  webhookBacklog: number;
+  networkDownSince: Date | null;
+}
+
+export function countBacklogs(db: Db): Promise<Backlogs> {
+  return queryOne(
+    db,
+    sql`select count(*) as due, min(next_poll_at) as oldest_due_at,
+          (select count(*) from jobs) as queued,
+          (select count(*) from hosts where paused_until > now()) as paused_hosts,
+          (select count(*) from deliveries) as webhook_backlog,
+          (select network_down_since from service_state)
+        from sources where next_poll_at <= now()`,
+  );
+}
+
+/** Reads every source. The hosts are counted apart, since `count(distinct …)` would sort them all. */
+export function countSources(
+  db: Db,
+): Promise<{ sources: number; disabled: number; failing: number; hosts: number }> {
+  return queryOne(
+    db,
+    sql`select count(*) as sources, count(*) filter (where not enabled) as disabled,
+          count(*) filter (where consecutive_failures > 0) as failing,
+          (select count(host) from (select distinct host from sources) as used) as hosts
+        from sources`,
+  );
+}

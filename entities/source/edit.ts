@@ -1,0 +1,112 @@
+import { SELECTOR_NAMES } from "../../parse/selector.ts";
+import { nextPollAt } from "../../policy/due.ts";
+import { hostKey } from "../../policy/host-key.ts";
+import { type AddressEdit, failureStateAfterEdit, headersAfterEdit } from "../../policy/source-edit.ts";
+import type { SourceSettings } from "../../policy/source-settings.ts";
+import { moveArticles } from "../article/write.ts";
+import { type Db, query } from "../db/query.ts";
+import { updateRows } from "../db/rows.ts";
+import { ensureHosts } from "../host/entity.ts";
+import { reviseLastVisits } from "../host/last-visit.ts";
+import { dropScheduledJobs, restartJobs } from "../job/write.ts";
+import type { FetchSpec, Source } from "./entity.ts";
+import { matching, type SourceFilter } from "./filter.ts";
+import { lockInBatches } from "./list.ts";
+
+type Options = "podcastId" | "label" | "tags" | "enabled" | "fullText" | "fullTextSelector" | "filter";
+type Limits = "pollIntervalMinutes" | "maxFailures" | "maxBackoffHours";
+export type SourceEdit = Partial<FetchSpec & Pick<Source, Options | Limits>> & AddressEdit;
+
+/** The fields that decide what a poll gets or stores. */
+const READING_FIELDS = [
+  "url",
+  "type",
+  "podcastId",
+  "headers",
+  "ignoreText",
+  "allowEmpty",
+  "fullTextSelector",
+  "filter",
+  ...SELECTOR_NAMES,
+] as const;
+
+/** Returns the number of sources, and the hosts whose workflows have to be woken because their wait has changed. */
+export async function editSources(
+  tx: Db,
+  filter: SourceFilter,
+  editOf: (source: Source) => SourceEdit,
+  settings: SourceSettings,
+): Promise<{ updated: number; hosts: string[] }> {
+  let updated = 0;
+  const hosts = new Set<string>();
+
+  for await (const batch of lockInBatches(tx, matching(filter))) {
+    const pairs = batch.map((before) => ({ before, after: edited(before, editOf(before), settings) }));
+    const changed = (...fields: (keyof Source)[]): Source[] =>
+      pairs.filter(({ before, after }) => differ(before, after, fields)).map(({ after }) => after);
+
+    await query(tx, updateRows("sources", changedColumns(pairs)));
+    await moveArticles(tx, changed("podcastId"));
+    await dropScheduledJobs(
+      tx,
+      changed("enabled").filter(({ enabled }) => !enabled),
+    );
+    await ensureHosts(
+      tx,
+      changed("host").flatMap(({ host }) => host ?? []),
+    );
+    const toWake = [
+      ...(await restartJobs(tx, changed("url", "type"))),
+      ...(await reviseLastVisits(tx, changed("pollDelaySeconds", "type"))),
+    ];
+    for (const host of toWake) hosts.add(host);
+    updated += batch.length;
+  }
+  return { updated, hosts: [...hosts] };
+}
+
+function edited(source: Source, edit: SourceEdit, settings: SourceSettings): Source {
+  const { authorization: _, ...fields } = edit;
+  const next: Source = {
+    ...source,
+    ...fields,
+    headers: headersAfterEdit(source, edit),
+    updatedAt: new Date(),
+  };
+  const newUrl = next.url !== source.url;
+
+  Object.assign(next, failureStateAfterEdit(source, { enabled: edit.enabled, newUrl }));
+  if (newUrl) {
+    const host = hostKey(next.url, settings.hostOverrides);
+    const previousUrls = source.previousUrls.filter((url) => url !== next.url);
+    Object.assign(next, {
+      host,
+      previousUrls,
+      announcedMove: null,
+      discoverable: true,
+      hints: null,
+      unchangedPolls: 0,
+    });
+  }
+  if (differ(source, next, ["url", "type", "headers"]))
+    Object.assign(next, { subscriptionId: null, hubTrust: null });
+  if (differ(source, next, READING_FIELDS)) {
+    Object.assign(next, { revision: source.revision + 1, validators: null, bodyHash: null });
+  }
+  return { ...next, nextPollAt: nextPollAt(next, settings) };
+}
+
+/** Leaves out the columns that no source has a new value in, which in a bulk edit are nearly all. */
+function changedColumns(pairs: { before: Source; after: Source }[]): { id: string }[] {
+  const fields = (Object.keys(pairs[0]?.after ?? {}) as (keyof Source)[]).filter((field) =>
+    pairs.some(({ before, after }) => before[field] !== after[field]),
+  );
+  return pairs.map(({ after }) => ({
+    ...Object.fromEntries(fields.map((field) => [field, after[field]])),
+    id: after.id,
+  }));
+}
+
+function differ(before: Source, after: Source, fields: readonly (keyof Source)[]): boolean {
+  return fields.some((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
+}

@@ -1,0 +1,61 @@
+import { v7 as uuid } from "uuid";
+import { DISABLED_BY_USER, ENABLED } from "../../policy/failures.ts";
+import { hostKey } from "../../policy/host-key.ts";
+import { headersAfterEdit } from "../../policy/source-edit.ts";
+import type { SourceSettings } from "../../policy/source-settings.ts";
+import { type Db, query } from "../db/query.ts";
+import { insertRows } from "../db/rows.ts";
+import { sql } from "../db/sql.ts";
+import { ensureHosts } from "../host/entity.ts";
+import type { Identity } from "./duplicates.ts";
+import type { SourceEdit } from "./edit.ts";
+import { type FetchSpec, selectorsOf } from "./entity.ts";
+
+export type SourceDraft = SourceEdit & { url: string };
+
+export function fetchSpecOf(draft: SourceDraft): FetchSpec {
+  return {
+    url: draft.url,
+    type: draft.type ?? "rss",
+    headers: headersAfterEdit({ url: draft.url, headers: null }, draft),
+    ignoreRobots: draft.ignoreRobots ?? false,
+    pollDelaySeconds: draft.pollDelaySeconds ?? null,
+    ...selectorsOf(draft),
+    ignoreText: draft.ignoreText ?? [],
+    allowEmpty: draft.allowEmpty ?? false,
+  };
+}
+
+/** Skips each draft that would duplicate a source of its podcast. Returns the sources that were inserted. */
+export async function insertSources(
+  tx: Db,
+  drafts: SourceDraft[],
+  settings: SourceSettings,
+): Promise<(Identity & { id: string })[]> {
+  if (drafts.length === 0) return [];
+  const rows = drafts.map((draft) => ({
+    id: uuid(),
+    ...fetchSpecOf(draft),
+    host: hostKey(draft.url, settings.hostOverrides),
+    podcastId: draft.podcastId ?? null,
+    label: draft.label ?? null,
+    tags: draft.tags ?? [],
+    pollIntervalMinutes: draft.pollIntervalMinutes ?? null,
+    maxFailures: draft.maxFailures ?? null,
+    maxBackoffHours: draft.maxBackoffHours ?? null,
+    fullText: draft.fullText ?? false,
+    fullTextSelector: draft.fullTextSelector ?? null,
+    filter: draft.filter ?? null,
+    ...(draft.enabled === false ? DISABLED_BY_USER : ENABLED),
+  }));
+  const inserted = await query<{ id: string }>(
+    tx,
+    sql`${insertRows("sources", rows)} on conflict do nothing returning id`,
+  );
+  await ensureHosts(
+    tx,
+    rows.map(({ host }) => host),
+  );
+  const insertedIds = new Set(inserted.map(({ id }) => id));
+  return rows.filter(({ id }) => insertedIds.has(id));
+}

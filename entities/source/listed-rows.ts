@@ -1,0 +1,18 @@
+import type { ListedRows } from "../../parse/watch/rows.ts";
+import { type Db, query } from "../db/query.ts";
+import { json, sql, type Write } from "../db/sql.ts";
+
+/** The rows that a page listed last time have a table of their own, because every poll loads its source whole. */
+
+export async function loadListedRows(db: Db, sourceId: string): Promise<ListedRows | null> {
+  const [row] = await query<{ listed: ListedRows }>(
+    db,
+    sql`select listed from listed_rows where source_id = ${sourceId}`,
+  );
+  return row?.listed ?? null;
+}
+
+export function saveListedRows(sourceId: string, listed: ListedRows): Write {
+  return sql`insert into listed_rows (source_id, listed) values (${sourceId}, ${json(listed)})
+             on conflict (source_id) do update set listed = excluded.listed`;
+}

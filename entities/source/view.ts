@@ -1,0 +1,122 @@
+import type { Settings } from "../../config/settings.ts";
+import type { Selectors } from "../../parse/selector.ts";
+import { type WaitReason, waitReason } from "../../policy/due.ts";
+import { type Health, healthAt } from "../../policy/health.ts";
+import { hostKey } from "../../policy/host-key.ts";
+import { effectiveSource } from "../../policy/overrides.ts";
+import { HIDDEN } from "../../policy/source-edit.ts";
+import { withoutUserInfo } from "../../policy/typed-url.ts";
+import { hostWorkflowUrl } from "../../temporal/ids.ts";
+import { type Db, query } from "../db/query.ts";
+import { sql } from "../db/sql.ts";
+import type { Trigger } from "../poll/entity.ts";
+import { type WebSubView, webSubViews } from "../subscription/view.ts";
+import { type Source, selectorsOf } from "./entity.ts";
+
+const SHOWN = [
+  "previousUrls",
+  "type",
+  "podcastId",
+  "label",
+  "tags",
+  "enabled",
+  "pollIntervalMinutes",
+  "pollDelaySeconds",
+  "maxFailures",
+  "maxBackoffHours",
+  "ignoreText",
+  "allowEmpty",
+  "fullText",
+  "fullTextSelector",
+  "ignoreRobots",
+  "filter",
+  "lastPolled",
+  "lastFetchedAt",
+  "lastArticleAt",
+  "nextPollAt",
+  "consecutiveFailures",
+  "lastFailureType",
+  "failureCause",
+  "lastError",
+  "disabledBy",
+  "disabledReason",
+  "createdAt",
+  "updatedAt",
+] as const;
+
+/** A poll that has been asked for or begun, and waits in a host's queue. */
+export interface QueuedPoll {
+  trigger: Trigger;
+  host: string;
+  notBefore: Date | null;
+}
+
+/** A source as the API and webhooks show it: without its secrets or the poller's own notes. */
+export interface SourceView
+  extends Pick<Source, "id" | "url" | "headers" | (typeof SHOWN)[number]>,
+    Selectors {
+  host: string;
+  title: string | null;
+  health: Health;
+  waitReason: WaitReason | null;
+  queued: QueuedPoll | null;
+  websub: WebSubView | null;
+  workflowUrl: string;
+  effective: ReturnType<typeof effectiveSource>;
+}
+
+export async function sourceViews(db: Db, sources: Source[], settings: Settings): Promise<SourceView[]> {
+  const rows = await query<
+    { id: string; batchId: string | null; trigger: Trigger | null } & Omit<QueuedPoll, "trigger">
+  >(
+    db,
+    sql`select sources.id, batch_id, trigger, jobs.host, not_before
+        from sources left join hosts using (host) left join jobs on kind = 'poll' and source_id = sources.id
+        where sources.id = any(${sources.map(({ id }) => id)})`,
+  );
+  const states = new Map(
+    rows.map(({ id, batchId, trigger, ...poll }) => [
+      id,
+      { batchId, queued: trigger && { trigger, ...poll } },
+    ]),
+  );
+  const websubs = settings.source.usesWebSub ? await webSubViews(db, sources) : null;
+  return sources.map((source) =>
+    sourceView(source, settings, { ...states.get(source.id), websub: websubs?.get(source.id) }),
+  );
+}
+
+/** What a source's view takes from other tables. */
+interface Related {
+  queued?: QueuedPoll | null;
+  websub?: WebSubView | null;
+  /** Of the source's host. */
+  batchId?: string | null;
+}
+
+export function sourceView(
+  source: Source,
+  settings: Settings,
+  { queued = null, websub = null, batchId = null }: Related = {},
+): SourceView {
+  const host = source.host ?? hostKey(source.url, settings.source.hostOverrides);
+  return {
+    id: source.id,
+    url: withoutUserInfo(source.url),
+    host,
+    title: source.info?.title ?? null,
+    health: healthAt(source, new Date()),
+    ...(Object.fromEntries(SHOWN.map((field) => [field, source[field]])) as Pick<
+      Source,
+      (typeof SHOWN)[number]
+    >),
+    nextPollAt: queued?.notBefore ?? source.nextPollAt,
+    waitReason: waitReason(source, settings.source),
+    queued,
+    websub,
+    headers: source.headers && Object.fromEntries(Object.keys(source.headers).map((name) => [name, HIDDEN])),
+    ...selectorsOf(source),
+    workflowUrl: hostWorkflowUrl(host, batchId, settings.temporal),
+    effective: effectiveSource({ ...source, host }, settings.source),
+  };
+}

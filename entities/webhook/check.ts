@@ -1,0 +1,51 @@
+import type { CheckedEvent } from "../../threads/functions/webhooks.ts";
+import { type Db, query } from "../db/query.ts";
+import { json, type Sql, sql } from "../db/sql.ts";
+import type { NextAttempt } from "./next-attempt.ts";
+
+/** An endpoint as its sender saw it. */
+type EndpointRevision = Pick<NextAttempt, "webhookId" | "revision">;
+
+export interface UncheckedEvent {
+  number: number;
+  bytes: number;
+}
+
+/** Events that are new, or were checked before the endpoint's last edit. */
+export function findUnchecked(db: Db, endpoint: EndpointRevision, limit: number): Promise<UncheckedEvent[]> {
+  return query(
+    db,
+    sql`select number, octet_length(body) as bytes from deliveries
+        where webhook_id = ${endpoint.webhookId} and checked_revision < ${endpoint.revision}
+        order by checked_revision, number limit ${limit}`,
+  );
+}
+
+/** For those of the events that are still waiting. */
+export function loadBodies(db: Db, numbers: number[]): Promise<{ number: number; body: string }[]> {
+  return query(db, sql`select number, body from deliveries where number = any(${numbers})`);
+}
+
+/** Deletes the events that do not match, and marks the others as checked. */
+export async function storeChecks(db: Db, endpoint: EndpointRevision, events: CheckedEvent[]): Promise<void> {
+  const matching = events.filter(({ matches }) => matches);
+  const others = events.filter(({ matches }) => !matches).map(({ number }) => number);
+  await query(
+    db,
+    sql`with left_out as (${deletion(endpoint, others)})
+        update deliveries
+        set checked_revision = ${endpoint.revision}, article_id = "articleId", first_copy_id = "firstCopyId"
+        from jsonb_to_recordset(${json(matching)}) as checked (number bigint, "articleId" uuid, "firstCopyId" uuid)
+        where deliveries.number = checked.number and deliveries.number = any(${matching.map(({ number }) => number)})`,
+  );
+}
+
+export async function leaveOut(db: Db, next: NextAttempt): Promise<void> {
+  await query(db, deletion(next, [next.number]));
+}
+
+/** It deletes nothing if the endpoint has been edited, since the endpoint may now want the events. */
+function deletion({ webhookId, revision }: EndpointRevision, numbers: number[]): Sql {
+  return sql`delete from deliveries where number = any(${numbers})
+               and exists (select from webhooks where id = ${webhookId} and revision = ${revision})`;
+}

@@ -1,0 +1,33 @@
+import type { WebSubLinks } from "../article.ts";
+import { MAX_LIST_LENGTH } from "../limits.ts";
+import { otherUrl, webUrl } from "../url.ts";
+import { attribute, childText, type XmlElement } from "../xml/element.ts";
+
+/** The feed's hubs and its own address. Relative ones resolve against the feed, not against its site. */
+export function readWebSub(feed: XmlElement | undefined, base: string): WebSubLinks {
+  const links = feed?.children.filter(({ name }) => /^(?:atom\w*:)?link$/.test(name)) ?? [];
+  const hrefs = (relation: string): (string | null)[] =>
+    links
+      .filter((link) => attribute(link, "rel")?.toLowerCase().split(/\s+/).includes(relation))
+      .map((link) => attribute(link, "href"));
+  return toWebSub(hrefs("hub"), hrefs("self")[0] ?? null, base);
+}
+
+export function toWebSub(hubs: (string | null)[], self: string | null, base: string): WebSubLinks {
+  const urls = hubs.slice(0, MAX_LIST_LENGTH).flatMap((hub) => webUrl(hub, base) ?? []);
+  return { hubs: [...new Set(urls)], self: webUrl(self, base) };
+}
+
+/** Where the feed says that it has moved. Podcasts keep the element at the new address too, which is no move. */
+export function readNewLocation(feed: XmlElement | undefined, url: string): string | null {
+  const redirect = feed?.children.find(({ name }) => name === "redirect");
+  const named =
+    childText(
+      feed,
+      "itunes:new-feed-url",
+      "googleplay:new-feed-url",
+      "googleplay:newfeedurl",
+      "newlocation",
+    ) ?? childText(redirect, "newlocation");
+  return otherUrl(webUrl(named), url);
+}

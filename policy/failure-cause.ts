@@ -1,0 +1,25 @@
+/** Short names for why a poll failed. Users filter and alert by them, so none is ever renamed. */
+export const FAILURE_CAUSES = [
+  "not-found",
+  "gone",
+  "unauthorized",
+  "forbidden",
+  "client-error",
+  "server-error",
+  "dns",
+  "connection",
+  "tls",
+  "timeout",
+  "proxy",
+  "private-address",
+  "invalid-url",
+  "redirect",
+  "bad-response",
+  "too-large",
+  "not-a-feed",
+  "not-a-page",
+  "selector",
+  "robots",
+  "other",
+] as const;
+export type FailureCause = (typeof FAILURE_CAUSES)[number];

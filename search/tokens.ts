@@ -1,0 +1,53 @@
+import { TEXT_FIELDS } from "./query.ts";
+
+export const FIELDS = [...TEXT_FIELDS, "url"] as const;
+export type Field = (typeof FIELDS)[number];
+
+export interface Token {
+  kind: "word" | "phrase" | "field" | "AND" | "OR" | "NOT" | "-" | "(" | ")";
+  /** As it was typed, but with straight quotes. */
+  text: string;
+  /** Where it starts in the query, from 0. */
+  offset: number;
+}
+
+const ENDS_WORD = '\\s"()';
+/** A word keeps a pair of parentheses that opens inside it, as in 401(k) or /wiki/Mercury_(planet). */
+const WORD = `[^${ENDS_WORD}]+(?:\\([^${ENDS_WORD}]*\\)[^${ENDS_WORD}]*)*`;
+const BEFORE_OPERAND = "(?=[^\\s)])";
+
+/** Tried in this order. What directly follows a minus or a field is no operator: `-OR` excludes the word "or". */
+const PATTERNS: [Token["kind"], RegExp][] = [
+  ["(", /\(/y],
+  [")", /\)/y],
+  ["phrase", /"[^"]*(?:"\*?)?/y],
+  ["word", new RegExp(`(?<=url:)${WORD}`, "iy")],
+  ["-", new RegExp(`(?<!-)-${BEFORE_OPERAND}`, "y")],
+  ["field", new RegExp(`(?:${FIELDS.join("|")}):${BEFORE_OPERAND}`, "iy")],
+  ...(["AND", "OR", "NOT"] as const).map((operator): [Token["kind"], RegExp] => [
+    operator,
+    new RegExp(`(?<![-:])${operator}(?![^${ENDS_WORD}])`, "y"),
+  ]),
+  ["word", new RegExp(WORD, "y")],
+];
+
+export function tokenise(query: string): Token[] {
+  const straight = query.replace(/[“”„＂]/g, '"');
+  const tokens: Token[] = [];
+  for (let offset = 0; offset < straight.length; ) {
+    const token = tokenAt(straight, offset);
+    if (token !== undefined) tokens.push(token);
+    offset += token?.text.length ?? 1;
+  }
+  return tokens;
+}
+
+/** Undefined at white space. */
+function tokenAt(query: string, offset: number): Token | undefined {
+  for (const [kind, pattern] of PATTERNS) {
+    pattern.lastIndex = offset;
+    const text = pattern.exec(query)?.[0];
+    if (text !== undefined) return { kind, text, offset };
+  }
+  return undefined;
+}

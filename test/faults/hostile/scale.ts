@@ -1,0 +1,35 @@
+export interface Scale {
+  /** The interval of the healthy sources. */
+  intervalSeconds: number;
+  /** The run lasts at least this long: over two intervals, or it could not show that a source waited longer. */
+  runSeconds: number;
+  timeoutSeconds: number;
+  /** Hosts that each serve one article of 20 MB. */
+  hugeHosts: number;
+  /** Articles of 8 MB on one host. */
+  largeArticles: number;
+  /** Each branch, 500 elements deep, takes about a second to read. */
+  deepBranches: number;
+  hangingHosts: number;
+}
+
+export const FULL: Scale = {
+  intervalSeconds: 60,
+  runSeconds: 240,
+  timeoutSeconds: 20,
+  hugeHosts: 60,
+  largeArticles: 10,
+  deepBranches: 20,
+  hangingHosts: 250,
+};
+
+/** Every publisher, but few or small enough for the run to take under a minute. */
+export const SHORT: Scale = {
+  intervalSeconds: 20,
+  runSeconds: 45,
+  timeoutSeconds: 8,
+  hugeHosts: 2,
+  largeArticles: 3,
+  deepBranches: 3,
+  hangingHosts: 70,
+};

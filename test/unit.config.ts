@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+/** The tests that need neither a Temporal server nor a database. */
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/{service,embedded}/**"],
+    maxWorkers: 3,
+    testTimeout: 60_000,
+  },
+});

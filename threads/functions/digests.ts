@@ -1,0 +1,3 @@
+export { writeExtract } from "../../digests/extractive.ts";
+export { nextLlmStep } from "../../digests/llm-step.ts";
+export { writeFromReply } from "../../digests/reply.ts";

@@ -1,0 +1,60 @@
+import { availableParallelism } from "node:os";
+import { Piscina } from "piscina";
+import { ThreadShare } from "./share.ts";
+import { type FunctionName, type InputOf, type ResultOf, type Workload, workloadOf } from "./workload.ts";
+
+const MAX_SECONDS = 60;
+const MAX_HEAP_MB = 1024;
+
+/** A document took too much time or memory. The fault is the document's, and the message says so. */
+export class ReadingLimitError extends Error {}
+
+/**
+ * Runs parsers and writers in threads, so that a huge or slow document holds up neither fetches nor the
+ * API. Feeds, pages and all other work each have a share of the threads, and never wait for one another.
+ */
+export class ThreadPool {
+  private readonly shares = sharesFor(Math.min(8, Math.max(2, availableParallelism())));
+  /** Calls wait in their share and never here, so that the time limit counts only their own work. */
+  private readonly pool = new Piscina({
+    filename: new URL("./functions.js", import.meta.url).href,
+    minThreads: 1,
+    maxThreads: Object.values(this.shares).reduce((sum, { threads }) => sum + threads, 0),
+    idleTimeout: 60_000,
+    recordTiming: false,
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+  });
+
+  run<Name extends FunctionName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+    const { kind, bytes } = workloadOf(name, input);
+    return this.shares[kind].run(bytes, async (stop) => {
+      const timer = setTimeout(
+        () => stop.abort(new ReadingLimitError(`reading the document took over ${MAX_SECONDS} s`)),
+        MAX_SECONDS * 1000,
+      );
+      try {
+        return await this.pool.run(input, { name, signal: stop.signal });
+      } catch (error) {
+        stop.signal.throwIfAborted();
+        if ((error as { code?: string }).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+        throw new ReadingLimitError(`reading the document took over ${MAX_HEAP_MB} MB of memory`);
+      } finally {
+        clearTimeout(timer);
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+}
+
+/** There are more threads than cores, so that the system divides the cores among the kinds that have work. */
+function sharesFor(cores: number): Record<Workload["kind"], ThreadShare> {
+  const half = Math.floor(cores / 2);
+  return {
+    feed: new ThreadShare({ quick: cores, slow: half }),
+    page: new ThreadShare({ quick: cores, slow: half }),
+    other: new ThreadShare({ quick: half, slow: 1 }),
+  };
+}
