@@ -29,11 +29,26 @@ const { pollite, publishers } = useService(async () => {
 });
 
 let emptyOverview: string;
+let emptyOverviewWithWebhook: string;
 let fleet: Awaited<ReturnType<typeof addFleet>>;
 beforeAll(async () => {
   emptyOverview = await pollite.api.get("/");
+  emptyOverviewWithWebhook = await overviewWhileWebhookFails();
   fleet = await addFleet(pollite.api, publishers);
 });
+
+/** A podcast with no sources announces its skipped digest to a receiver that fails. */
+async function overviewWhileWebhookFails() {
+  const { api } = pollite;
+  const podcast = await api.addPodcast();
+  const url = (await publishers.host()).serve("/hook", { status: 500 });
+  const webhook = await api.post("/webhooks", { url, podcastId: podcast.id, events: ["digest.skipped"] });
+  await api.post(`/podcasts/${podcast.id}/digests`);
+  await eventually(async () => expect((await api.get(`/webhooks/${webhook.id}`)).failures).not.toBe(0));
+  const overview = await api.get("/");
+  await api.delete(`/podcasts/${podcast.id}`);
+  return overview;
+}
 
 const request = (path: string, init: RequestInit = {}) =>
   fetch(pollite.api.url + path, { redirect: "manual", ...init });
@@ -63,6 +78,11 @@ async function paste(line: string, key = API_KEY) {
 describe.concurrent("the status pages", () => {
   test("say how to add a first feed", () => {
     expect(commandsOf(emptyOverview)[0]).toMatch(/^pollite add https:/);
+  });
+
+  test("show a failing webhook even while there are no sources", () => {
+    expect(textOf(emptyOverviewWithWebhook)).toMatch(/Add your first feed.*Failing webhooks.*failed attempt/);
+    expect(textOf(emptyOverview)).not.toContain("Failing webhooks");
   });
 
   test("count sources, failures, polls and articles, and name paused hosts and failing webhooks", async () => {

@@ -61,7 +61,10 @@ export function OverviewPage(props: PageProps<Overview>): JSX.Element {
     <Layout title="Overview" section="Overview">
       {fault && <FaultNotice fault={fault} />}
       {sources === 0 ? (
-        <FirstFeed podcastId={caller.podcastId} />
+        <>
+          <FirstFeed podcastId={caller.podcastId} />
+          {webhooks && webhooks.length > 0 && <FailingWebhooks webhooks={webhooks} />}
+        </>
       ) : (
         <>
           <Heading title="Overview">
