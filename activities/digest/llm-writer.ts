@@ -10,6 +10,7 @@ import { retryDuringOutage } from "../../entities/db/outage.ts";
 import type { Db } from "../../entities/db/query.ts";
 import { transaction } from "../../entities/db/transaction.ts";
 import { type Digest, lockDigest, spentCents, updateDigest } from "../../entities/digest/entity.ts";
+import { ReadingLimitError } from "../../threads/pool.ts";
 import type { WorkerServices } from "../services.ts";
 import { type DigestProgress, type Outcome, recordOutcome } from "./finish.ts";
 import { askLlm } from "./llm-client.ts";
@@ -18,6 +19,7 @@ import { outcomeOf } from "./outcome.ts";
 const CONFLICT_RETRY_MS = 1000;
 const OVER_CONTEXT =
   "The podcast's topic and instructions leave no room for a story in app.llm.context-tokens. Shorten them, or raise it.";
+const TOO_DEEP = "The LLM's reply has Markdown that is nested too deeply to render.";
 const writer = "llm";
 
 interface Job {
@@ -97,12 +99,14 @@ async function readAnswer(
 
   const { name, language, createdAt, timezone } = material;
   const masthead = { name, language, createdAt, timezone };
-  const written = await threads.run("writeFromReply", {
-    masthead,
-    reply: answer.text,
-    citations: step.prompt.citations,
-  });
-  return outcomeOf(written, writer, material);
+  const reply = { masthead, reply: answer.text, citations: step.prompt.citations };
+  try {
+    return outcomeOf(await threads.run("writeFromReply", reply), writer, material);
+  } catch (error) {
+    // The Markdown renderer recurses, and a model that is stuck can repeat one mark thousands of times.
+    if (error instanceof RangeError || error instanceof ReadingLimitError) return failed(TOO_DEEP);
+    throw error;
+  }
 }
 
 /**

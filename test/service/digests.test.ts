@@ -350,6 +350,7 @@ describe("with an LLM", () => {
     ["empty", completion(" "), 0.4],
     ["cut off", completion("Half a", "length"), 0.4],
     ["model_length", completion("Half a", "model_length"), 0.4],
+    ["nested too deeply", completion(`News.\n\n${">".repeat(30_000)} More.`), 0.4],
     ["not valid JSON", { ...completion(""), body: '{"choices": [' }, expect.closeTo(2, 0)],
   ])("a reply that is %s fails the digest, which uses up nothing", async (cause, reply, costCents) => {
     const { id, calls } = await scripted([reply]);
