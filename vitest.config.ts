@@ -7,7 +7,8 @@ export default defineConfig({
     // Most tests wait on delays rather than compute, and each service file runs a Pollite of its own.
     maxWorkers: 3,
     maxConcurrency: 12,
-    testTimeout: 150_000,
-    hookTimeout: 120_000,
+    // These only end a hung test. On two slow cores, the longest takes over two minutes.
+    testTimeout: 360_000,
+    hookTimeout: 360_000,
   },
 });

@@ -182,7 +182,7 @@ describe.concurrent("other refusals", () => {
         expect(
           new Set(host.requests.filter(({ status }) => status === 200).map(({ path }) => path)).size,
         ).toBe(500),
-      140_000,
+      300_000,
     );
   });
 });

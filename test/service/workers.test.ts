@@ -47,7 +47,7 @@ describe.skipIf(!postgresUrl)(`two workers ${ON_POSTGRES}`, () => {
       seen.push(...page.items.map(({ id }) => id));
       cursor = `&cursor=${page.nextCursor}`;
       expect(seen.length).toBeGreaterThanOrEqual(20_000);
-    }, 140_000);
+    }, 300_000);
     expect(seen.sort()).toEqual(
       (await pollite.sql("select id from articles order by id")).map(({ id }) => id),
     );
