@@ -24,7 +24,7 @@ export interface Backends {
 /** Runs the API, a worker or both on backends that are up. Gives the address that it listens on. */
 export async function startRole(role: Role, process: Process, backends: Backends): Promise<string> {
   const { settings, log, lifetime } = process;
-  const threads = new ThreadPool();
+  const threads = new ThreadPool((err) => log.error({ err }, "an idle thread failed"));
   lifetime.add({ stop: () => threads.close() });
   const db = await openDatabase(backends.database, process);
   const temporal = await openTemporal(backends.temporal, db, process);

@@ -1,10 +1,19 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
 import { ThreadShare } from "./share.ts";
-import { type FunctionName, type InputOf, type ResultOf, type Workload, workloadOf } from "./workload.ts";
+import {
+  type Call,
+  type FunctionName,
+  type InputOf,
+  type ResultOf,
+  type Workload,
+  workloadOf,
+} from "./workload.ts";
 
 const MAX_SECONDS = 60;
 const MAX_HEAP_MB = 1024;
+/** How Piscina reports a result that was already on its way when its call was stopped. Nobody waits for it. */
+const LATE_RESULT = "Unexpected message from Worker";
 
 /** A document took too much time or memory. The fault is the document's, and the message says so. */
 export class ReadingLimitError extends Error {}
@@ -16,14 +25,21 @@ export class ReadingLimitError extends Error {}
 export class ThreadPool {
   private readonly shares = sharesFor(Math.min(8, Math.max(2, availableParallelism())));
   /** Calls wait in their share and never here, so that the time limit counts only their own work. */
-  private readonly pool = new Piscina({
-    filename: new URL("./functions.js", import.meta.url).href,
+  private readonly pool = new Piscina<Call, unknown>({
+    filename: new URL("./entry.cjs", import.meta.url).href,
     minThreads: 1,
     maxThreads: Object.values(this.shares).reduce((sum, { threads }) => sum + threads, 0),
     idleTimeout: 60_000,
     recordTiming: false,
     resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
   });
+
+  /** `onError` gets the failure of a thread that had no call to blame it on. The pool goes on without that thread. */
+  constructor(onError: (error: Error) => void) {
+    this.pool.on("error", (error: Error) => {
+      if (!error.message.startsWith(LATE_RESULT)) onError(error);
+    });
+  }
 
   run<Name extends FunctionName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
     const { kind, bytes } = workloadOf(name, input);
@@ -33,7 +49,7 @@ export class ThreadPool {
         MAX_SECONDS * 1000,
       );
       try {
-        return await this.pool.run(input, { name, signal: stop.signal });
+        return (await this.pool.run({ name, input }, { signal: stop.signal })) as ResultOf<Name>;
       } catch (error) {
         stop.signal.throwIfAborted();
         if ((error as { code?: string }).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;

@@ -8,6 +8,12 @@ export type FunctionName = keyof Functions;
 export type InputOf<Name extends FunctionName> = Parameters<Functions[Name]>[0];
 export type ResultOf<Name extends FunctionName> = ReturnType<Functions[Name]>;
 
+/** What the pool sends to a thread. */
+export interface Call {
+  name: FunctionName;
+  input: unknown;
+}
+
 /** What the pool knows of a call before it runs. */
 export interface Workload {
   kind: "feed" | "page" | "other";
