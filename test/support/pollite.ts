@@ -95,6 +95,13 @@ export class Pollite {
   }
 
   async stop() {
+    // A request to a process that has died fails with no hint of the cause.
+    for (const { child, lines } of this.processes) {
+      if (child.exitCode || child.signalCode === "SIGABRT" || child.signalCode === "SIGSEGV")
+        console.error(
+          `pollite ended with ${child.exitCode ?? child.signalCode}:\n${lines.slice(-40).join("\n")}`,
+        );
+    }
     await Promise.all(this.processes.map((process) => process.stop("SIGKILL")));
     await Promise.all([this.server?.teardown(), this.dropDatabase?.()]);
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
