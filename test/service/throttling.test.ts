@@ -28,18 +28,21 @@ async function refreshAll(ids: string[]) {
   );
 }
 
-async function strictHosts() {
+/** On a slow machine Pollite may never reach the limit, so `refusesSecond` makes sure that it meets a 429. */
+async function strictHosts({ refusesSecond = false } = {}) {
   const hosts = await publishers.hosts(10);
   for (const host of hosts) {
-    host.gate = ({ startedAt }) =>
-      startedAt - (host.requests.at(-2)?.startedAt ?? -Infinity) < 1000 ? tooMany(2) : undefined;
+    host.gate = ({ startedAt }) => {
+      const isEarly = startedAt - (host.requests.at(-2)?.startedAt ?? -Infinity) < 1000;
+      return isEarly || (refusesSecond && host.requests.length === 2) ? tooMany(2) : undefined;
+    };
   }
   return hosts;
 }
 
 describe.concurrent("ten hosts that allow one request a second", () => {
   test("give all their 150 feeds with nothing configured, for a few 429s", async () => {
-    const hosts = await strictHosts();
+    const hosts = await strictHosts({ refusesSecond: true });
     const ids = await addFeeds(hosts, 15);
     await refreshAll(ids);
     const first = hosts.map((host) => count(host, 429));
@@ -51,7 +54,7 @@ describe.concurrent("ten hosts that allow one request a second", () => {
       expect(count(host, 429) - first[index]).toBeLessThanOrEqual(1);
       expect(host.gapsMs().filter((gap, at) => host.requests[at].status === 429 && gap < 2000)).toEqual([]);
     }
-    expect(Math.max(...first)).toBeGreaterThan(0);
+    expect(Math.min(...first)).toBeGreaterThan(0);
     expect(
       await pollite.sql("select from sources where id = any($1) and enabled and consecutive_failures = 0", [
         ids,
