@@ -1,3 +1,4 @@
+import { inBatches } from "../db/batch.ts";
 import { appliedMigrations } from "../db/migrations.ts";
 import { type Db, query } from "../db/query.ts";
 import { join, type Sql, sql, verbatim } from "../db/sql.ts";
@@ -59,16 +60,8 @@ async function* batchesOf(tx: Db, { name, columns }: Table): AsyncGenerator<stri
       verbatim(`fetch ${BATCH_ROWS} from sizes`),
     );
     if (rows.length === 0) break;
-    let [batch, batchBytes]: [string[], number] = [[], 0];
-    for (const { address, bytes } of rows) {
-      if (batch.length > 0 && batchBytes + bytes > BATCH_BYTES) {
-        yield batch;
-        [batch, batchBytes] = [[], 0];
-      }
-      batch.push(address);
-      batchBytes += bytes;
-    }
-    yield batch;
+    for (const batch of inBatches(rows, { rows: BATCH_ROWS, bytes: BATCH_BYTES }, ({ bytes }) => bytes))
+      yield batch.map(({ address }) => address);
   }
   await query(tx, sql`close sizes`);
 }
