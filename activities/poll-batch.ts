@@ -7,7 +7,7 @@ import type { Lane } from "../policy/host-queue.ts";
 import { tryWakeHosts } from "../temporal/signals.ts";
 import type { Batch, BatchOutcomes } from "../workflows/protocol.ts";
 import { boundedRun } from "./heartbeat.ts";
-import { belongsInLane, laneOf, visitNext } from "./poll/next.ts";
+import { belongsInLane, isHeldByOutage, laneOf, visitNext } from "./poll/next.ts";
 import type { WorkerServices } from "./services.ts";
 
 /** Well inside the time for which a dispatch or a lease keeps the scheduler away from a host. */
@@ -46,11 +46,10 @@ async function pollInBatch(services: WorkerServices, host: string, lane: Lane): 
   const batchId = info.workflowExecution?.workflowId ?? null;
   const outcomes: string[] = [];
   const isStopping = (): boolean => services.stopping.aborted || cancellationSignal.aborted;
-  const isInOutage = (queue: HostQueue): boolean => queue.network === "down" && laneOf(queue) === "scheduled";
   const mayStart = (queue: HostQueue): boolean =>
     outcomes.length < MAX_JOBS_IN_A_BATCH &&
     !isStopping() &&
-    !isInOutage(queue) &&
+    !isHeldByOutage(queue) &&
     belongsInLane(queue, lane);
 
   for (;;) {
@@ -64,7 +63,7 @@ async function pollInBatch(services: WorkerServices, host: string, lane: Lane): 
 
     const { queue } = progress;
     const unclaimed = await unclaimHost(services.db, host, queue.now);
-    if ((progress.kind === "waiting" || unclaimed?.readyAt) && !isInOutage(queue)) {
+    if ((progress.kind === "waiting" || unclaimed?.readyAt) && !isHeldByOutage(queue)) {
       await tryWakeHosts(
         services,
         [{ host, lane: laneOf(queue) }],

@@ -6,7 +6,7 @@ import type { Lane } from "../policy/host-queue.ts";
 import { addMs, DAY_MS, MINUTE_MS } from "../policy/time.ts";
 import type { HostRun, NextWakeUp } from "../workflows/protocol.ts";
 import { boundedRun } from "./heartbeat.ts";
-import { belongsInLane, laneOf, visitNext } from "./poll/next.ts";
+import { belongsInLane, isHeldByOutage, laneOf, visitNext } from "./poll/next.ts";
 import { rounded, type Wait } from "./poll/wait.ts";
 import type { WorkerServices } from "./services.ts";
 
@@ -24,8 +24,7 @@ export function pollHost(services: WorkerServices, host: string, lane: Lane): Pr
   return boundedRun(services, async (goOn) => {
     let visits = 0;
     // During an outage of our network, a scheduled run is a probe, and makes one visit.
-    const hasProbed = (queue: HostQueue): boolean =>
-      visits > 0 && queue.network === "down" && laneOf(queue) === "scheduled";
+    const hasProbed = (queue: HostQueue): boolean => visits > 0 && isHeldByOutage(queue);
     const mayStart = (queue: HostQueue): boolean => {
       if (visits === 0) return !stopping.aborted;
       return visits < MAX_VISITS && goOn() && belongsInLane(queue, lane) && !hasProbed(queue);

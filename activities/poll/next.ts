@@ -64,6 +64,11 @@ export function belongsInLane(queue: HostQueue, lane: Lane): boolean {
   return LANES.indexOf(laneOf(queue)) <= LANES.indexOf(lane);
 }
 
+/** Whether the queue has only scheduled work while our network is down. Such work goes out only as a probe. */
+export function isHeldByOutage(queue: HostQueue): boolean {
+  return queue.network === "down" && laneOf(queue) === "scheduled";
+}
+
 function endsPoll({ poll, row, wake = [] }: JobPlan, host: string): boolean {
   return (
     poll !== undefined &&
