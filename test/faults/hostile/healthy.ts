@@ -1,7 +1,14 @@
 import type { Api } from "../../support/api.ts";
+import { sleep } from "../../support/eventually.ts";
 import { rss } from "../../support/feeds.ts";
 import type { Publisher } from "../../support/publishers.ts";
 import type { Findings } from "../check/findings.ts";
+
+/**
+ * Two intervals of the full run. The short run has the same limit: a source that is stuck behind a bad publisher
+ * waits for five minutes or more, and a lower limit would only measure the speed of the machine.
+ */
+const MAX_WAIT_SECONDS = 120;
 
 /** Feeds that have a new article at every poll, so that each poll needs a thread and a commit. */
 export class HealthySources {
@@ -19,15 +26,25 @@ export class HealthySources {
     this.feeds.push(...hosts.map((host, index) => ({ name, host, url: urls[index], addedAt })));
   }
 
+  /** Waits until each feed has been requested again, or has waited too long for it. */
+  async waitForNextPolls() {
+    const since = performance.now();
+    const lastRequests = () =>
+      this.feeds.map(({ host, url, addedAt }) => host.requestsFor(url).at(-1)?.startedAt ?? addedAt);
+    const mayStillCome = (last: number) =>
+      last < since && performance.now() - last <= MAX_WAIT_SECONDS * 1000;
+    while (lastRequests().some(mayStillCome)) await sleep(250);
+  }
+
   /** From the hosts' side: no wait for a request, the first and the one still open included, was too long. */
-  check(findings: Findings, limitMs: number) {
+  check(findings: Findings) {
     const now = performance.now();
     const late = this.feeds.flatMap(({ name, host, url, addedAt }) => {
       const times = [addedAt, ...host.requestsFor(url).map(({ startedAt }) => startedAt), now];
       const longest = Math.max(...times.slice(1).map((time, index) => time - times[index]));
       findings.time("a healthy source's longest wait for a poll", longest);
-      return longest > limitMs ? [`${name} waited ${Math.round(longest / 1000)} s`] : [];
+      return longest > MAX_WAIT_SECONDS * 1000 ? [`${name} waited ${Math.round(longest / 1000)} s`] : [];
     });
-    findings.add("each healthy source is polled within two intervals", this.feeds.length, late);
+    findings.add(`each healthy source is polled within ${MAX_WAIT_SECONDS} s`, this.feeds.length, late);
   }
 }

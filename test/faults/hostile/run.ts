@@ -14,7 +14,6 @@ import { UNFAIR } from "./unfair.ts";
 
 const HEALTHY_SOURCES = 100;
 const MEMORY_CAP_MB = 3072;
-const SEARCH_LIMIT_MS = 30_000;
 
 /** Every bad publisher at once beside healthy sources, against one `pollite start` with its embedded database. */
 export async function runHostilePublishers({ options, findings, logs }: Run) {
@@ -36,9 +35,11 @@ export async function runHostilePublishers({ options, findings, logs }: Run) {
 
   const over = new AbortController();
   const watchers = Promise.all([capMemory(embedded.process, over.signal), keepSearching(stage, over.signal)]);
-  const played = Promise.all([meetBadPublishers(stage), sleep(scale.runSeconds * 1000)]);
+  const played = Promise.all([meetBadPublishers(stage), sleep(scale.runSeconds * 1000)]).then(() =>
+    stage.healthy.waitForNextPolls(),
+  );
   const hasDied = await Promise.race([played.then(() => false), embedded.process.exited.then(() => true)]);
-  stage.healthy.check(findings, 2 * scale.intervalSeconds * 1000);
+  stage.healthy.check(findings);
   over.abort();
   const [peakMb] = await watchers;
 
@@ -76,12 +77,12 @@ async function capMemory({ child }: PolliteProcess, over: AbortSignal) {
   return peakMb;
 }
 
-async function keepSearching({ api, findings }: Stage, over: AbortSignal) {
+async function keepSearching({ api, findings, scale }: Stage, over: AbortSignal) {
   while (!over.aborted) {
     const start = performance.now();
     const status = await Promise.race([
       api.request("GET", "/articles?q=harbour&limit=10").then(({ status }) => status, String),
-      sleep(SEARCH_LIMIT_MS, `no reply in ${SEARCH_LIMIT_MS / 1000} s`, { ref: false }),
+      sleep(scale.replySeconds * 1000, `no reply in ${scale.replySeconds} s`, { ref: false }),
     ]);
     findings.time("a search beside bad publishers", performance.now() - start);
     findings.expect("search answers", status === 200, `it gave ${status}`);

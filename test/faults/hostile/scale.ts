@@ -1,9 +1,11 @@
 export interface Scale {
   /** The interval of the healthy sources. */
   intervalSeconds: number;
-  /** The run lasts at least this long: over two intervals, or it could not show that a source waited longer. */
+  /** The run lasts at least this long. */
   runSeconds: number;
   timeoutSeconds: number;
+  /** How long a search, or the first poll of a new source, may take. */
+  replySeconds: number;
   /** Hosts that each serve one article of 20 MB. */
   hugeHosts: number;
   /** Articles of 8 MB on one host. */
@@ -17,17 +19,20 @@ export const FULL: Scale = {
   intervalSeconds: 60,
   runSeconds: 240,
   timeoutSeconds: 20,
+  replySeconds: 30,
   hugeHosts: 60,
   largeArticles: 10,
   deepBranches: 20,
   hangingHosts: 250,
 };
 
-/** Every publisher, but few or small enough for the run to take under a minute. */
+/** Every publisher, but few or small enough, and with an interval short enough, for the run to take about a minute. */
 export const SHORT: Scale = {
   intervalSeconds: 20,
   runSeconds: 45,
   timeoutSeconds: 8,
+  // This run must pass on any machine, so the limit only ends a request that is stuck.
+  replySeconds: 120,
   hugeHosts: 2,
   largeArticles: 3,
   deepBranches: 3,

@@ -44,25 +44,31 @@ export async function requestOnce({ api }: Stage, urls: string[], fields: object
   return ids;
 }
 
+function firstPollOf(stage: Stage, id: string) {
+  return inTheEnd(stage, async () => {
+    const [first] = await stage.api.polls(id);
+    if (first === undefined) throw new Error("no poll was recorded");
+    return first;
+  });
+}
+
 /** Adds sources that are polled once, and gives each one's id and poll. */
 export async function pollOnce(stage: Stage, urls: string[], fields: object = {}) {
   const polled = [];
-  for (const id of await requestOnce(stage, urls, fields)) {
-    const poll = await inTheEnd(stage, async () => {
-      const [first] = await stage.api.polls(id);
-      if (first === undefined) throw new Error("no poll was recorded");
-      return first;
-    });
-    polled.push({ ...poll, id });
-  }
+  for (const id of await requestOnce(stage, urls, fields))
+    polled.push({ ...(await firstPollOf(stage, id)), id });
   return polled;
 }
 
 /** Adds a healthy feed on a new host, and records how long its first fetch took. */
-export async function timeCreate({ api, publishers, findings }: Stage, name: string) {
+export async function timeCreate(stage: Stage, name: string) {
+  const { api, publishers, findings, scale } = stage;
   const url = (await publishers.host()).feed("a");
   const start = performance.now();
-  const { firstPoll } = await api.addSource(url, { pollIntervalMinutes: 1e9 });
-  findings.time(name, performance.now() - start);
-  if (firstPoll.outcome !== "ok") throw new Error(`${name} ended as ${firstPoll.outcome}`);
+  const { id, firstPoll } = await api.addSource(url, { pollIntervalMinutes: 1e9 });
+  const { outcome } = firstPoll.outcome === "pending" ? await firstPollOf(stage, id) : firstPoll;
+  const ms = performance.now() - start;
+  findings.time(name, ms);
+  if (outcome !== "ok") throw new Error(`${name} ended as ${outcome}`);
+  if (ms > scale.replySeconds * 1000) throw new Error(`${name} took ${Math.round(ms / 1000)} s`);
 }

@@ -5,7 +5,7 @@ import { type BadPublisher, inTheEnd, pollOnce, requestOnce, timeCreate } from "
 
 /**
  * Publishers and users that would take more than their share, by what Pollite promises about each. A feed
- * that is added to `healthy` here must be polled within two intervals, like every other healthy source.
+ * that is added to `healthy` here must be polled in time, like every other healthy source.
  */
 export const UNFAIR: Record<string, BadPublisher> = {
   "a page waits for a Crawl-delay of an hour": async (stage) => {
