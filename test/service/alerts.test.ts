@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
+import pLimit from "p-limit";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
 import { EVENT_TYPES } from "../../webhooks/event.ts";
@@ -297,16 +298,14 @@ describe.skipIf(!sharedDir)(needingShared("on real feeds"), () => {
       QUERIES.map((filter) => subscribe({ podcastId: null, tag: "unfiltered", format: "summary", filter })),
     );
     const variants = [{ tags: ["unfiltered"] }, ...QUERIES.map((filter) => ({ tags: [filter], filter }))];
-    await Promise.all(
-      sample.map(async ({ name, bytes }) => {
-        const host = await publishers.host();
-        for (const [index, fields] of variants.entries())
-          await pollite.api.addSource(host.serve(`/feed?${index}`, { body: bytes }), {
-            label: name,
-            ...fields,
-          });
-      }),
-    );
+    await pLimit(4).map(sample, async ({ name, bytes }) => {
+      const host = await publishers.host();
+      for (const [index, fields] of variants.entries())
+        await pollite.api.addSource(host.serve(`/feed?${index}`, { body: bytes }), {
+          label: name,
+          ...fields,
+        });
+    });
 
     const stored = await pollite.api.all("/articles?tag=unfiltered");
     for (const [index, q] of QUERIES.entries()) {

@@ -163,7 +163,7 @@ describe.concurrent("the command", () => {
 
 test("status, doctor and why all show a paused scheduler", async () => {
   const healthy = await cli("doctor");
-  expect(healthy).toMatchObject({ code: 0, stdout: expect.stringMatching(/^ok +scheduler +runs every 1s/m) });
+  expect(healthy).toMatchObject({ code: 0, stdout: expect.stringMatching(/^ok +scheduler +runs every 2s/m) });
   expect(await cli("status")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Workers +1$/m) });
 
   const { id } = await pollite.api.addSource((await publishers.host()).feed("a"));

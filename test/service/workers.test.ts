@@ -128,7 +128,7 @@ describe.skipIf(!postgresUrl)(`two workers ${ON_POSTGRES}`, () => {
     expect(await new Api(health, "key").get("/metrics")).toContain("pollite_polls_total{");
     expect((await pollite.api.get("/status")).scheduler).toMatchObject({
       paused: false,
-      tickSeconds: 1,
+      tickSeconds: 2,
       workers: 2,
     });
   });

@@ -61,7 +61,7 @@ export class Pollite {
       DATABASE_POOL_SIZE: "6",
       TEMPORAL_ADDRESS: server.address,
       CONFIG_FILE: join(this.folder, "application.yaml"),
-      SCHEDULER_TICK: "1s",
+      SCHEDULER_TICK: "2s",
       ALLOW_PRIVATE_NETWORKS: "127.0.0.0/8",
     };
     await this.launch({ app: {}, ...options });
