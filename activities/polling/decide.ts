@@ -70,8 +70,12 @@ function decideJob(job: Job, result: Result, facts: Facts): JobPlan {
       return {};
     case "continue":
       return continueJob(job, result.continuation, facts);
-    case "hand-over":
-      return continueJob(job, { ...job.continuation, handedOverBy: result.worker }, facts);
+    case "hand-over": {
+      // The repeat gets the whole timeout, since a worker's bad link may have used it up on the earlier redirects.
+      const { redirectChain: chain } = job.continuation;
+      const redirectChain = chain && { ...chain, spentMs: 0 };
+      return continueJob(job, { ...job.continuation, redirectChain, handedOverBy: result.worker }, facts);
+    }
     case "robots-file": {
       const { robots, ...page } = job.continuation;
       const robotsFile = { pageUrl: page.url, body: result.body };

@@ -43,9 +43,9 @@ export class HandOvers {
   /** The results that leave the visit's job to another worker. Null if the response is to be read as it is. */
   async resultsOf({ queue, job }: Visit, response: VisitResponse): Promise<Results | null> {
     const { temporal, log } = this.#services;
-    const stalledInBody =
-      response.kind === "failed" && response.cause === "timeout" && response.status === 200;
-    if (!gotNoAnswer(response) && !stalledInBody) {
+    const ranOutOfTime =
+      response.kind === "failed" && response.cause === "timeout" && response.status !== 408;
+    if (!gotNoAnswer(response) && !ranOutOfTime) {
       if ("status" in response && response.status !== null) this.#hostsSinceAnswer.clear();
       return null;
     }

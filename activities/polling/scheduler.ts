@@ -40,7 +40,7 @@ import {
 } from "../../platform/temporal/protocol.ts";
 import { tryWakeSubscriptions, wakeHost } from "../../platform/temporal/signals.ts";
 import { reviewNetwork } from "./signal.ts";
-import { replaceStuckHostWorkflows } from "./stuck-hosts.ts";
+import { endStuckWorkflows, replaceStuckHostWorkflows } from "./stuck-workflows.ts";
 
 const HOSTS_PER_PAGE = 100;
 const MAX_BACKGROUND_WORKFLOWS = 300;
@@ -80,13 +80,15 @@ export async function findDueWork(services: Services, isFirstPage: boolean): Pro
     log.warn("ended a transaction that a silent process had left open");
   const moreAreNew = await transaction(db, (tx) => scheduleNewSources(tx, settings.source, Math.random));
   const chores = isFirstPage ? await findBackgroundWorkflows(services) : [];
-  if (isFirstPage && settings.publicUrl !== null)
-    await tryWakeSubscriptions(
-      services,
-      await findDueSubscriptions(db, settings.publicUrl, MAX_SUBSCRIPTION_WAKES),
-    );
-
-  if (isFirstPage) await replaceStuckHostWorkflows(services);
+  if (isFirstPage) {
+    if (settings.publicUrl !== null)
+      await tryWakeSubscriptions(
+        services,
+        await findDueSubscriptions(db, settings.publicUrl, MAX_SUBSCRIPTION_WAKES),
+      );
+    const workflowIds = chores.map(({ workflowId }) => workflowId);
+    await Promise.all([replaceStuckHostWorkflows(services), endStuckWorkflows(services, workflowIds)]);
+  }
 
   const network = await readNetworkState(db);
   // A worker may have died between a commit and this review.

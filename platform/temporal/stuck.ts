@@ -21,13 +21,33 @@ export async function describeRunning(
   return run?.status.name === "RUNNING" ? run : null;
 }
 
-/** When the run began, or an activity of it last began or sent a heartbeat. In milliseconds, by Temporal's clock. */
+/** When the run began, or a task of it was last scheduled, began or sent a heartbeat. In milliseconds, by Temporal's clock. */
 export function lastSignOfLife({ startTime, raw }: WorkflowExecutionDescription): number {
-  const times = (raw.pendingActivities ?? []).flatMap((each) => [
-    each.lastStartedTime,
-    each.lastHeartbeatTime,
-  ]);
+  const times = [
+    raw.pendingWorkflowTask?.scheduledTime,
+    ...(raw.pendingActivities ?? []).flatMap((each) => [
+      each.scheduledTime,
+      each.lastStartedTime,
+      each.lastHeartbeatTime,
+    ]),
+  ];
   return Math.max(startTime.getTime(), ...times.map((time) => Number(time?.seconds ?? 0) * 1000));
+}
+
+/** As `lastSignOfLife`, but for a run that is asleep it is the time at which its timer should fire. */
+export async function expectedToMoveAt(
+  { workflowService, options }: Client,
+  run: WorkflowExecutionDescription,
+): Promise<number> {
+  if (run.raw.pendingWorkflowTask || run.raw.pendingActivities?.length) return lastSignOfLife(run);
+  const { history } = await workflowService.getWorkflowExecutionHistoryReverse({
+    namespace: options.namespace,
+    execution: { workflowId: run.workflowId, runId: run.runId },
+    maximumPageSize: 1,
+  });
+  const last = history?.events?.[0];
+  const sleep = last?.timerStartedEventAttributes?.startToFireTimeout;
+  return (Number(last?.eventTime?.seconds) + Number(sleep?.seconds ?? 0)) * 1000;
 }
 
 /** Ends a run that has made no progress, unless it may only be waiting for its turn. Says whether it did. */

@@ -80,7 +80,31 @@ describe("one process", () => {
     },
   );
 
-  test("a host's workflow that stands still is replaced, unless its host has to wait", async () => {
+  test.concurrent("a webhook's workflow that stands still is replaced, and one that sleeps is not", async () => {
+    const [host, receiver, busy] = await publishers.hosts(3);
+    const { id: podcastId } = await pollite.api.addPodcast();
+    const add = (url) => pollite.api.post("/webhooks", { url, podcastId, includeBackfill: true });
+    const stuck = await add(receiver.serve("/hook", {}));
+    const asleep = await add(busy.serve("/hook", { status: 429, headers: { "Retry-After": "3000" } }));
+    const handleOf = ({ id }) => pollite.temporal.workflow.getHandle(`webhook/${id}`);
+    await pollite.temporal.workflow.start("webhookWorkflow", {
+      workflowId: handleOf(stuck).workflowId,
+      taskQueue: "nobody",
+    });
+    await pollite.api.addSource(host.feed("a"), { podcastId });
+    await eventually(() => expect(busy.requests).toHaveLength(1));
+    await eventually(async () => expect((await pollite.api.get(`/webhooks/${asleep.id}`)).failures).toBe(1));
+    const { runId } = await handleOf(asleep).describe();
+    // With this the tick takes the sleeping workflow for due, and so looks at it.
+    await pollite.sql("update webhooks set next_attempt_at = now() where id = $1", [asleep.id]);
+
+    await eventually(() => expect(receiver.requests).toHaveLength(1), 60_000);
+    await afterTick(pollite);
+    await afterTick(pollite);
+    expect(await handleOf(asleep).describe()).toMatchObject({ runId, status: { name: "RUNNING" } });
+  });
+
+  test.concurrent("a host's workflow that stands still is replaced, unless its host has to wait", async () => {
     const hosts = await publishers.hosts(2);
     const sources = await Promise.all(hosts.map((host) => pollite.api.addIdleSource(host.feed("a"))));
     await pollite.api.patch(`/hosts/${hosts[1].address}`, { pausedUntil: "2999-01-01T00:00:00Z" });

@@ -217,6 +217,17 @@ describe("a redirect", () => {
     });
   });
 
+  test("that used up the timeout on one worker's bad link leaves the whole timeout to the next worker", async () => {
+    const job = refresh();
+    job.continuation = { url: NEW, redirectChain: { ...chain(), spentMs: 29_000 } };
+    const plan = await planFor(failed(null), { job, result: { kind: "hand-over", worker: "worker 1" } });
+    expect(plan.job.row.changes.continuation).toEqual({
+      url: NEW,
+      redirectChain: chain(),
+      handedOverBy: "worker 1",
+    });
+  });
+
   test.for([
     ["301 is a move", chain([FEED_URL, NEW]), false, NEW],
     ["302 is no move", chain([FEED_URL, NEW], false), false, null],

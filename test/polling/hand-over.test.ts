@@ -34,6 +34,7 @@ function aVisit({ host = "a.example", handedOverBy = undefined, freeFor = 0, net
 test.each([
   ["no answer", TIMED_OUT, true],
   ["a body that stalls", failed("timeout", "timed out", { status: 200 }), true],
+  ["a redirect that used up the time", failed("timeout", "timed out"), true],
   ["a 408", statusFailure(408), false],
   ["a 500", statusFailure(500), false],
 ])("after %s, whether another worker repeats the request", async (_, response, isRepeated) => {

@@ -20,6 +20,7 @@ export async function planFor(response, given = {}) {
     host = aHost(),
     request = "document",
     content,
+    result = content && { kind: "read", content },
     crawlDelaySeconds = null,
   } = given;
   const {
@@ -35,7 +36,7 @@ export async function planFor(response, given = {}) {
     crawlDelaySeconds,
     batchId: null,
   };
-  const results = content ? [{ job, result: { kind: "read", content } }] : await read(null, visit, response);
+  const results = result ? [{ job, result }] : await read(null, visit, response);
   const rows = {
     now: NOW,
     host,

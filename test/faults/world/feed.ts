@@ -20,6 +20,8 @@ export class Feed {
   linkOf: ((title: string) => string) | undefined;
   /** A second source, in a podcast, has the same URL. */
   isShared = false;
+  /** The addresses that a poll of it asks: two, if its URL redirects. */
+  hosts: string[] = [];
 
   constructor(
     readonly name: string,

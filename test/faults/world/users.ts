@@ -12,6 +12,8 @@ const SCHEDULED = { fetchNow: false, pollIntervalMinutes: 0.1 };
 /** No scheduled poll can then stand in for a request that was dropped. */
 const ON_REQUEST_ONLY = { pollIntervalMinutes: 1e9 };
 const STEP_MS = 1000;
+/** The host with a delay of 1 s is asked for about as much as it may answer, so its queue would grow with each fault. */
+const MAX_OWED_AT_A_HOST = 15;
 
 /** A create or refresh that the API took on. It is carried out once the article `title` is stored. */
 export interface Accepted {
@@ -90,7 +92,11 @@ export class Users {
   }
 
   async refresh() {
-    const chosen = this.random.shuffled([...this.idle]).slice(0, this.random.pick([1, 2]));
+    const owedAt = (host: string) => [...this.owing.keys()].filter(({ feed }) => feed.hosts.includes(host));
+    const open = [...this.idle].filter(([feed]) =>
+      feed.hosts.every((host) => owedAt(host).length < MAX_OWED_AT_A_HOST),
+    );
+    const chosen = this.random.shuffled(open).slice(0, this.random.pick([1, 2]));
     if (chosen.length === 0) return;
     const titles = chosen.map(([feed]) => feed.publish());
     for (const [feed] of chosen) this.idle.delete(feed);

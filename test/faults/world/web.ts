@@ -72,6 +72,7 @@ export class Web {
     const random = this.random.fork(name);
     const feed = new Feed(name, random.pick(VALIDATORS), random.pick([0, 3]));
     this.feeds.push(feed);
+    feed.hosts.push(host.publisher.address);
     feed.url = host.publisher.serve(`/${name}`, (request) => {
       const trap = [...this.traps].find(({ catches }) => catches(host, request));
       if (trap) this.traps.delete(trap);
@@ -80,6 +81,7 @@ export class Web {
     });
     if (redirect !== undefined) {
       const { publisher } = random.pick(this.hosts.filter((other) => other !== host));
+      feed.hosts.push(publisher.address);
       feed.url = publisher.serve(`/${name}`, {
         status: redirect,
         headers: { Location: feed.url },
