@@ -10,8 +10,7 @@ import type { Role } from "./roles.ts";
 
 /** Runs until a signal comes or a part fails, then stops all that it started. */
 export function serve(role: Role): Promise<void> {
-  // On a large machine V8 lets a heap grow to four times what is in use, which doubles a busy worker's memory.
-  setFlagsFromString("--heap-growing-percent=50");
+  tuneV8();
   return runProcess(async (runtime) => {
     const { settings, log, lifetime } = runtime;
     checkSettingsFor(role, settings);
@@ -41,6 +40,16 @@ export function serve(role: Role): Promise<void> {
     await lifetime.ended();
     log.info("stopping once the polls in flight are done; a second signal stops at once");
   });
+}
+
+function tuneV8(): void {
+  // On a large machine V8 lets a heap grow to four times what is in use, which doubles a busy worker's memory.
+  setFlagsFromString("--heap-growing-percent=100");
+  // Node 20 has only V8's slowest optimising compiler, which by default spends more on a poll's code than it saves.
+  if (process.versions.node.startsWith("20.")) {
+    setFlagsFromString("--interrupt-budget=300000 --max-inlined-bytecode-size-cumulative=100");
+    setFlagsFromString("--no-turbo-escape --no-turbo-loop-peeling");
+  }
 }
 
 export function migrateOnly(): Promise<void> {

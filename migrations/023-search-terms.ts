@@ -16,7 +16,7 @@ export class SearchTerms extends Migration {
 
       -- The list of pending keys keeps its largest size on disk, and a commit that fills it stalls until it is merged.
       create index article_terms_search on article_terms
-        using gin (array_to_tsvector(array_remove(string_to_array(terms, ' '), ''))) with (gin_pending_list_limit = 1024);
+        using gin (array_to_tsvector(array_remove(string_to_array(terms, ' '), ''))) with (gin_pending_list_limit = 2048);
       -- ANALYZE would otherwise split thousands of entries, for statistics that no query uses.
       alter index article_terms_search alter column 1 set statistics 0;
       alter table article_terms alter terms set statistics 0;

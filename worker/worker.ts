@@ -38,6 +38,8 @@ export async function startWorker(
     log.info("applied the changed settings to the stored sources");
   await startSchedules(services);
 
+  // Starts a thread for feeds, so that the first one need not wait for that.
+  services.threads.run("cleanContents", { items: [], filters: [] }).catch(() => {});
   const http = createHttpClient(settings.fetch);
   const connection = await NativeConnection.connect({
     ...connectionOptions(address, settings.temporal),

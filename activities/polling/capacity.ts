@@ -7,6 +7,8 @@ import { hasFreeSlot, mayBorrowSlot } from "../../domain/polling/slots.ts";
 export interface SlotRequest {
   lane: Lane;
   isBatched: boolean;
+  /** Called once, when a batch's visit is about to get its slot. */
+  onNearFront?(): void;
 }
 
 /** Holds a worker to `MAX_WORKERS` visits at once, and keeps some of those slots for the urgent lanes. */
@@ -30,7 +32,7 @@ export class FetchSlots {
   async run<Result>(request: SlotRequest, work: (release: () => void) => Promise<Result>): Promise<Result> {
     const lane = this.laneFor(request);
     await new Promise<void>((start) => {
-      this.waiting[lane].push(start, request.isBatched);
+      this.waiting[lane].push({ ...request, start });
       this.startWaiting();
     });
     let isHeld = true;
@@ -52,8 +54,9 @@ export class FetchSlots {
   private startWaiting(): void {
     for (let lane = this.nextLane(); lane !== undefined; lane = this.nextLane()) {
       this.running[lane] += 1;
-      this.waiting[lane].shift()?.();
+      this.waiting[lane].shift()?.start();
     }
+    for (const lane of LANES) this.waiting[lane].notifyFront(Math.ceil(this.maxWorkers / 2));
   }
 
   /** A free slot goes to the lane that has the fewest, so that no lane starves another. Ties go to the more urgent. */
@@ -66,10 +69,12 @@ export class FetchSlots {
   }
 }
 
+type Waiter = SlotRequest & { start(): void };
+
 /** Batches and hosts' own workflows take turns, so that one host does not wait behind the thousands of a large refresh. */
 class LaneQueue {
-  private readonly batched: (() => void)[] = [];
-  private readonly single: (() => void)[] = [];
+  private readonly batched: Waiter[] = [];
+  private readonly single: Waiter[] = [];
   private batchWentLast = false;
 
   get length(): number {
@@ -80,18 +85,25 @@ class LaneQueue {
     return this.batched.length > 0;
   }
 
-  push(start: () => void, isBatched: boolean): void {
-    (isBatched ? this.batched : this.single).push(start);
+  push(waiter: Waiter): void {
+    (waiter.isBatched ? this.batched : this.single).push(waiter);
   }
 
-  shift(): (() => void) | undefined {
+  notifyFront(count: number): void {
+    for (const waiter of this.batched.slice(0, count)) {
+      waiter.onNearFront?.();
+      waiter.onNearFront = undefined;
+    }
+  }
+
+  shift(): Waiter | undefined {
     this.batchWentLast = this.single.length === 0 || (this.batched.length > 0 && !this.batchWentLast);
     return (this.batchWentLast ? this.batched : this.single).shift();
   }
 }
 
 /**
- * Keeps half of the database free of large commits: half of the pool's connections, or half of the time of a
+ * Keeps much of the database free of large commits: half of the pool's connections, or two thirds of the time of a
  * single one. Otherwise each small statement of every other poll would wait behind all the large commits.
  */
 export class LargeCommits {
@@ -107,7 +119,7 @@ export class LargeCommits {
       void this.limit(async () => {
         const startedAt = performance.now();
         await commit().then(resolve, reject);
-        if (this.connections === 1) await pause(performance.now() - startedAt);
+        if (this.connections === 1) await pause(2 * (performance.now() - startedAt));
       });
     });
   }

@@ -24,6 +24,8 @@ const ROW_CHANGED: Wait = { ms: 25, reason: "the host's row changed" };
 /** A page may take minutes, which the other hosts of a batch must not wait for. */
 const NOT_IN_A_BATCH: Wait = { ms: 0, reason: "a page is rendered in its host's own workflow" };
 
+const PRELOAD_LIFE_MS = 250;
+
 /** What a visit holds of its worker's capacity. */
 interface Capacity {
   /** Waits until the worker has the memory for a large body. */
@@ -45,21 +47,30 @@ export function visitNext(
   caller: CallingWorkflow,
 ): Promise<Progress> {
   const leaveQueue = joinQueue();
-  return services.fetchSlots.run({ lane: caller.lane, isBatched: caller.batchId !== null }, (releaseSlot) => {
+  // Loading the queue shortly before the slot is free leaves all of the slot's time to the request.
+  let preloaded: { queue: Promise<HostQueue | null>; until: number } | undefined;
+  const onNearFront = (): void => {
+    const queue = loadQueue(services.db, host).catch(() => null);
+    preloaded = { queue, until: performance.now() + PRELOAD_LIFE_MS };
+  };
+  const request = { lane: caller.lane, isBatched: caller.batchId !== null, onNearFront };
+  return services.fetchSlots.run(request, async (releaseSlot) => {
     leaveQueue();
+    const fresh = preloaded && performance.now() < preloaded.until ? await preloaded.queue : null;
+    const queue = fresh ?? (await loadQueue(services.db, host));
     return services.http.bodyBudget.run((reserve) =>
-      loadAndVisit(services, host, caller, { reserve, releaseSlot }),
+      visitIfReady(services, queue, caller, { reserve, releaseSlot }),
     );
   });
 }
 
-async function loadAndVisit(
+async function visitIfReady(
   services: WorkerServices,
-  host: string,
+  queue: HostQueue,
   { mayStart, batchId }: CallingWorkflow,
   capacity: Capacity,
 ): Promise<Progress> {
-  const queue = await loadQueue(services.db, host);
+  const { host } = queue.host;
   const job = await nextJob(services.db, queue);
   if (job === null) return { kind: "empty", queue };
 

@@ -1,7 +1,8 @@
 import type { Values } from "../reading/article.ts";
 import { type Change, changedLines } from "../watching/change.ts";
+import { fold } from "./fold.ts";
 import { type Phrase, type Scope, TEXT_FIELDS } from "./query.ts";
-import { termsOf } from "./terms.ts";
+import { piecesOf, termsOf } from "./terms.ts";
 import { comparableUrl, trigrams } from "./url.ts";
 import { valueTerms } from "./values.ts";
 
@@ -85,6 +86,14 @@ export function termsIn(article: Searchable, scope: Scope): string {
     for (const field of [words, symbols]) if (field !== "" && !all.includes(`${field} `)) all += `${field} `;
   }
   return all;
+}
+
+/**
+ * The texts of `termsIn`, folded but not split, which takes a third of the time. A term of ASCII letters and digits
+ * is part of this, if the article has it.
+ */
+export function foldedIn(article: Searchable, scope: Scope): string {
+  return textsIn(article, scope).flatMap(piecesOf).map(fold).join(" ");
 }
 
 /** Puts a space and the scope's prefix before each term, and keeps to the limits. */

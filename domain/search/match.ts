@@ -1,7 +1,9 @@
-import { phraseText, type Searchable, termsIn } from "./document.ts";
+import { foldedIn, phraseText, type Searchable, termsIn } from "./document.ts";
 import type { Query, Scope } from "./query.ts";
 import { comparableUrl } from "./url.ts";
 import { meets } from "./values.ts";
+
+const PLAIN_TERM = /^[a-z0-9]+$/;
 
 /** The in-memory evaluator. Its time is linear in the article's length. */
 export function matches(query: Query, article: Searchable): boolean {
@@ -10,6 +12,7 @@ export function matches(query: Query, article: Searchable): boolean {
 
 /** For several queries on one article, whose text is then read only once. */
 export function matcherOf(article: Searchable): (query: Query) => boolean {
+  const folded: Partial<Record<Scope, string>> = {};
   const terms: Partial<Record<Scope, string>> = {};
 
   return function isMatch(query: Query): boolean {
@@ -25,9 +28,12 @@ export function matcherOf(article: Searchable): (query: Query) => boolean {
       case "value":
         return meets(article.values, query);
       case "phrase": {
-        const inScope = terms[query.scope] ?? termsIn(article, query.scope);
-        terms[query.scope] = inScope;
-        return inScope.includes(phraseText(query));
+        const { scope } = query;
+        // Most articles lack a filter's words, which shows without splitting them.
+        folded[scope] ??= foldedIn(article, scope);
+        if (query.terms.some((term) => !folded[scope]?.includes(term) && PLAIN_TERM.test(term))) return false;
+        terms[scope] ??= termsIn(article, scope);
+        return terms[scope].includes(phraseText(query));
       }
     }
   };

@@ -47,8 +47,11 @@ type Spelling = Pick<Phrase, "terms" | "isPrefix">;
 
 /** A text's terms in order, a piece of the text at a time. No term holds a space. */
 export function* termsOf(text: string): Generator<Terms> {
-  if (text.length <= PIECE_LENGTH) yield termsOfPiece(text);
-  else for (const [piece] of text.matchAll(PIECE)) yield termsOfPiece(piece);
+  for (const piece of piecesOf(text)) yield termsOfPiece(piece);
+}
+
+export function piecesOf(text: string): string[] {
+  return text.length <= PIECE_LENGTH ? [text] : (text.match(PIECE) ?? []);
 }
 
 function termsOfPiece(piece: string): Terms {

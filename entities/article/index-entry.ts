@@ -24,7 +24,7 @@ export const ArticleTermsEntity = defineEntity({
     outdated: p.text().$type<"url" | "text">().nullable(),
   },
   indexes: [
-    index("article_terms_search", `using gin (${DISTINCT_TERMS}) with (gin_pending_list_limit = 1024)`),
+    index("article_terms_search", `using gin (${DISTINCT_TERMS}) with (gin_pending_list_limit = 2048)`),
     index("article_terms_outdated", "(outdated, article_id) where outdated is not null"),
   ],
 });

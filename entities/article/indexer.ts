@@ -14,9 +14,9 @@ import {
 import { changesAfter, readIndexProgress, saveIndexPlace } from "./search-index.ts";
 
 const BATCH: Budget = { rows: 500, bytes: 4 * MB };
-/** Two parts of a batch are under way at once, so that a thread splits one into terms while the database stores the other. */
+/** Several parts of a batch are under way at once, so that a thread splits one into terms while the database stores another. */
 const PART: Budget = { rows: 100, bytes: MB };
-const PARTS_AT_ONCE = 2;
+const PARTS_AT_ONCE = 3;
 /** A longer article is indexed after all the changes, so that one publisher's long articles hide nobody else's. */
 const MAX_PROMPT_BYTES = 32 * 1024;
 

@@ -4,7 +4,7 @@ import { knownSecrets } from "../../platform/config/known-secrets.ts";
 import { index, timestamp } from "../../platform/db/columns.ts";
 import { type Db, query } from "../../platform/db/query.ts";
 import { insertRows } from "../../platform/db/rows.ts";
-import { sql, type Write } from "../../platform/db/sql.ts";
+import { prepared, sql, type Write } from "../../platform/db/sql.ts";
 import { HORIZON, POSITION } from "../article/change-position.ts";
 
 /** A secret that a source has or had. It outlives an edit of the source, and the source itself. */
@@ -38,8 +38,8 @@ let loadedUpTo = 0;
 export async function loadSecrets(db: Db): Promise<KnownSecrets> {
   const rows = await query<{ horizon: number } & (SourceSecret | { value: null })>(
     db,
-    sql`select horizon, source_id, value, prefix, is_distinctive, is_public
-        from (select ${HORIZON} as horizon) as now left join secrets on position >= ${loadedUpTo}`,
+    prepared(sql`select horizon, source_id, value, prefix, is_distinctive, is_public
+        from (select ${HORIZON} as horizon) as now left join secrets on position >= ${loadedUpTo}`),
   );
   for (const { horizon, ...secret } of rows) {
     if (secret.value !== null) knownSecrets.add(secret);

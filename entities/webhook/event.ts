@@ -39,8 +39,10 @@ export type NewEvent = { type: EventType } & (
   | { host: string; data: object }
 );
 
+const SCOPE = sql`jsonb_build_object('podcastId', podcast_id, 'tags', tags)`;
+
 function scopesOf(sources: Sql): Sql {
-  return sql`(select jsonb_agg(distinct jsonb_build_object('podcastId', podcast_id, 'tags', tags)) from sources where ${sources})`;
+  return sql`(select jsonb_agg(distinct ${SCOPE}) from sources where ${sources})`;
 }
 
 /**
@@ -55,7 +57,7 @@ export function recordEvents(events: NewEvent[]): Write {
     select type, "sourceId", "articleId", "isFullText" is true, data, "isTrial" is true,
       case when type = 'article.updated' then (select to_json(articles)::text from articles where id = "articleId") end,
       coalesce(
-        case when "sourceId" is not null then ${scopesOf(sql`id = "sourceId"`)}
+        case when "sourceId" is not null then (select jsonb_build_array(${SCOPE}) from sources where id = "sourceId")
              when given.host is not null then ${scopesOf(sql`sources.host = given.host`)}
              else ${scopesOf(sql`podcast_id = "podcastId"`)} end,
         jsonb_build_array(jsonb_build_object('podcastId', "podcastId", 'tags', '[]'::jsonb)))

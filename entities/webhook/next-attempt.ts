@@ -1,7 +1,7 @@
 import type { MailAttempt } from "../../domain/webhooks/recipients.ts";
 import type { Endpoint } from "../../domain/webhooks/request.ts";
 import { type Db, query } from "../../platform/db/query.ts";
-import { CLOCK, sql } from "../../platform/db/sql.ts";
+import { CLOCK, prepared, sql } from "../../platform/db/sql.ts";
 import { HELD_UNTIL, IS_DIGEST, IS_READY, WAITING_SINCE } from "./delivery.ts";
 import type { Webhook } from "./entity.ts";
 import { OTHER_COPY_SENT } from "./sent-copy.ts";
@@ -51,7 +51,7 @@ export async function loadNextAttempt(
   const waiting = sql`from deliveries where webhook_id = ${webhookId}`;
   const [next] = await query<NextAttempt>(
     db,
-    sql`select webhook_id, name, url, format, secret, "authorization", headers, filter,
+    prepared(sql`select webhook_id, name, url, format, secret, "authorization", headers, filter,
           failures, last_error, disabled_at, revision, lease_token, ${CLOCK} as now,
           coalesce(leased_until > ${CLOCK}, false) as leased,
           greatest(0, ceil(extract(epoch from greatest(next_attempt_at, ${HELD_UNTIL}) - now()) * 1000))::bigint as wait_ms,
@@ -78,7 +78,7 @@ export async function loadNextAttempt(
           select json_agg(number order by number) as numbers, sum(octet_length(body)) as bytes from deliveries as member
           where deliveries.message_id is not null and member.webhook_id = ${webhookId} and member.message_id = deliveries.message_id
         ) as message
-        where webhooks.id = ${webhookId}`,
+        where webhooks.id = ${webhookId}`),
   );
   return next ?? null;
 }

@@ -24,22 +24,11 @@ export class ReadingLimitError extends Error {}
  */
 export class ThreadPool {
   private readonly shares = sharesFor(Math.min(8, Math.max(2, availableParallelism())));
-  /** Calls wait in their share and never here, so that the time limit counts only their own work. */
-  private readonly pool = new Piscina<Call, unknown>({
-    filename: new URL("./entry.cjs", import.meta.url).href,
-    minThreads: 1,
-    maxThreads: Object.values(this.shares).reduce((sum, { threads }) => sum + threads, 0),
-    idleTimeout: 60_000,
-    recordTiming: false,
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
-  });
+  /** One for each kind, because a thread runs the same code much faster once it has compiled it. */
+  private readonly pools = new Map<Workload["kind"], Piscina<Call, unknown>>();
 
   /** `onError` gets the failure of a thread that had no call to blame it on. The pool goes on without that thread. */
-  constructor(onError: (error: Error) => void) {
-    this.pool.on("error", (error: Error) => {
-      if (!error.message.startsWith(LATE_RESULT)) onError(error);
-    });
-  }
+  constructor(private readonly onError: (error: Error) => void) {}
 
   run<Name extends FunctionName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
     const { kind, bytes } = workloadOf(name, input);
@@ -49,7 +38,7 @@ export class ThreadPool {
         MAX_SECONDS * 1000,
       );
       try {
-        return (await this.pool.run({ name, input }, { signal: stop.signal })) as ResultOf<Name>;
+        return (await this.poolFor(kind).run({ name, input }, { signal: stop.signal })) as ResultOf<Name>;
       } catch (error) {
         stop.signal.throwIfAborted();
         if ((error as { code?: string }).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
@@ -60,17 +49,35 @@ export class ThreadPool {
     });
   }
 
-  close(): Promise<void> {
-    return this.pool.destroy();
+  async close(): Promise<void> {
+    await Promise.all([...this.pools.values()].map((pool) => pool.destroy()));
+  }
+
+  /** Calls wait in their share and never in the pool, so that the time limit counts only their own work. */
+  private poolFor(kind: Workload["kind"]): Piscina<Call, unknown> {
+    const pool =
+      this.pools.get(kind) ??
+      new Piscina<Call, unknown>({
+        filename: new URL("./entry.cjs", import.meta.url).href,
+        minThreads: 0,
+        maxThreads: this.shares[kind].threads,
+        idleTimeout: 60_000,
+        recordTiming: false,
+        resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+      }).on("error", (error: Error) => {
+        if (!error.message.startsWith(LATE_RESULT)) this.onError(error);
+      });
+    this.pools.set(kind, pool);
+    return pool;
   }
 }
 
-/** There are more threads than cores, so that the system divides the cores among the kinds that have work. */
+/** No kind takes every core: the main thread needs one. The system divides the rest among the kinds that have work. */
 function sharesFor(cores: number): Record<Workload["kind"], ThreadShare> {
   const half = Math.floor(cores / 2);
   return {
-    feed: new ThreadShare({ quick: cores, slow: half }),
-    page: new ThreadShare({ quick: cores, slow: half }),
+    feed: new ThreadShare({ quick: cores - 1, slow: half }),
+    page: new ThreadShare({ quick: cores - 1, slow: half }),
     other: new ThreadShare({ quick: half, slow: 1 }),
   };
 }

@@ -14,7 +14,7 @@ test("large commits use half of the pool's connections", async () => {
   expect(most).toBe(5);
 });
 
-test("a single connection stays free for as long as the last large commit took", async () => {
+test("a single connection stays free for twice as long as the last large commit took", async () => {
   const commits = new LargeCommits(1);
   const commit = async () => {
     const startedAt = performance.now();
@@ -22,7 +22,7 @@ test("a single connection stays free for as long as the last large commit took",
     return { startedAt, endedAt: performance.now() };
   };
   const [first, second] = await Promise.all([commits.run(commit), commits.run(commit)]);
-  expect(second.startedAt - first.endedAt).toBeGreaterThan((first.endedAt - first.startedAt) / 2);
+  expect(second.startedAt - first.endedAt).toBeGreaterThan((first.endedAt - first.startedAt) * 1.5);
 });
 
 test("a large commit that fails holds up no other", async () => {

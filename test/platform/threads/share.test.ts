@@ -29,13 +29,26 @@ function setUp(threads = { quick: 2, slow: 1 }) {
 }
 
 test("slow calls make way for a quick one, and all of them still finish", async () => {
-  const { run, finishedAt, running } = setUp();
+  const { run, finishedAt, running } = setUp({ quick: 1, slow: 1 });
   for (const name of "abcd") void run(name, 30_000);
   void run("quick", 10);
   await vi.runAllTimersAsync();
   expect(finishedAt.quick).toBe(4010);
   expect(Object.keys(finishedAt).sort()).toEqual([..."abcd", "quick"]);
   expect(running.most).toBe(3);
+});
+
+test("a spare thread serves the quick calls while one call is slow, and only then", async () => {
+  const { run, starts, finishedAt, running } = setUp({ quick: 1, slow: 1 });
+  void run("slow", 30_000);
+  void run("quick", 10);
+  await vi.runAllTimersAsync();
+  expect([starts, finishedAt]).toEqual([["slow", "quick"], { quick: 1010, slow: 30_000 }]);
+
+  running.most = 0;
+  for (const name of "abc") void run(name, 500);
+  await vi.runAllTimersAsync();
+  expect(running.most).toBe(1);
 });
 
 test("a slow call that holds up no other runs once", async () => {
