@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { isOpenToAll } from "../platform/config/listen.ts";
 import { VERSION } from "../platform/config/package.ts";
 import type { Settings } from "../platform/config/settings.ts";
@@ -7,10 +6,11 @@ import { assertPortFree } from "../platform/embedded/ports.ts";
 import { holdEmbeddedState, provideDatabase, provideTemporal } from "./backends.ts";
 import { type Runtime, runProcess } from "./process.ts";
 import type { Role } from "./roles.ts";
+import { tuneProcess } from "./tuning.ts";
 
 /** Runs until a signal comes or a part fails, then stops all that it started. */
-export function serve(role: Role): Promise<void> {
-  tuneV8();
+export async function serve(role: Role): Promise<void> {
+  await tuneProcess();
   return runProcess(async (runtime) => {
     const { settings, log, lifetime } = runtime;
     checkSettingsFor(role, settings);
@@ -40,16 +40,6 @@ export function serve(role: Role): Promise<void> {
     await lifetime.ended();
     log.info("stopping once the polls in flight are done; a second signal stops at once");
   });
-}
-
-function tuneV8(): void {
-  // On a large machine V8 lets a heap grow to four times what is in use, which doubles a busy worker's memory.
-  setFlagsFromString("--heap-growing-percent=100");
-  // Node 20 has only V8's slowest optimising compiler, which by default spends more on a poll's code than it saves.
-  if (process.versions.node.startsWith("20.")) {
-    setFlagsFromString("--interrupt-budget=300000 --max-inlined-bytecode-size-cumulative=100");
-    setFlagsFromString("--no-turbo-escape --no-turbo-loop-peeling");
-  }
 }
 
 export function migrateOnly(): Promise<void> {
