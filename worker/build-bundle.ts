@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
-import { packageFile } from "../platform/config/package.ts";
-import { WORKFLOW_BUNDLE } from "./bundle-path.ts";
+import { packageFile, WORKFLOW_BUNDLE } from "../platform/config/package.ts";
 
 /** The last step of `npm run build`, so that no start has to wait for webpack. */
 const { code } = await bundleWorkflowCode({

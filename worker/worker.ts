@@ -7,6 +7,7 @@ import { HandOvers } from "../activities/polling/hand-over.ts";
 import { Browsers } from "../activities/watching/browsers.ts";
 import { scheduledSlots } from "../domain/polling/slots.ts";
 import { applySettings } from "../entities/service/applied-settings.ts";
+import { WORKFLOW_BUNDLE } from "../platform/config/package.ts";
 import type { Services } from "../platform/config/services.ts";
 import { connectionsOf } from "../platform/db/connect.ts";
 import { maintenance } from "../platform/db/transaction.ts";
@@ -14,7 +15,6 @@ import { createHttpClient } from "../platform/http/client.ts";
 import { connectionOptions, KEEPALIVE } from "../platform/temporal/client.ts";
 import { TASK_QUEUES } from "../platform/temporal/protocol.ts";
 import { activitySlots } from "./activity-slots.ts";
-import { WORKFLOW_BUNDLE } from "./bundle-path.ts";
 import { keepSchedules, startSchedules } from "./schedules.ts";
 
 /** What a poll may need after its HTTP deadline, to be read and committed. */

@@ -9,7 +9,7 @@ import { MB } from "../../platform/db/batch.ts";
 import type { RedirectChain } from "../../platform/http/result.ts";
 import type { VisitResponse } from "../polling/result.ts";
 import { send } from "../polling/send.ts";
-import { leaseIfFree, releaseAfter } from "../polling/visit-without-job.ts";
+import { leaseIfFree, releaseAfter, visitNamed } from "../polling/visit-without-job.ts";
 import type { WorkerServices } from "../services.ts";
 
 const MAX_COVER_MB = 5;
@@ -53,7 +53,7 @@ async function fetchPolitely(services: WorkerServices, imageUrl: string): Promis
     await pause(RECHECK_MS)
   ) {
     const queue = await loadQueue(services.db, hostKey(next.url, services.settings.source.hostOverrides));
-    const lease = await leaseIfFree(services, queue, "a request for a podcast's cover");
+    const lease = await leaseIfFree(services, queue, visitNamed("a request for a podcast's cover"));
     if (lease === null) continue;
     const response = await send(services, lease, {
       kind: "document",
@@ -64,7 +64,7 @@ async function fetchPolitely(services: WorkerServices, imageUrl: string): Promis
       accept: "page",
       mayFollow: () => true,
     });
-    await releaseAfter(services, queue, lease, response);
+    await releaseAfter(services, lease, response);
     if (response.kind === "redirected") next = { url: response.url, redirectChain: response.redirectChain };
     else if (response.kind !== "not-sent") return response;
   }

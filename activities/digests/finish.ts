@@ -1,18 +1,17 @@
 import { digestEvent } from "../../api/views/digest.ts";
 import type { LaidOut, Written } from "../../domain/digests/layout.ts";
 import type { Material } from "../../domain/digests/material.ts";
-import type { Skipped } from "../../domain/digests/ranking.ts";
+import type { SkippedStory } from "../../domain/digests/ranking.ts";
 import { keepClaims, releaseClaims } from "../../entities/digest/articles.ts";
 import { type Digest, lockDigest, NEW_AUDIO, updateDigest } from "../../entities/digest/entity.ts";
 import { loadPodcast, type Podcast } from "../../entities/podcast/entity.ts";
 import { recordEvents } from "../../entities/webhook/event.ts";
 import type { Services } from "../../platform/config/services.ts";
-import { readClock } from "../../platform/db/clock.ts";
-import { query } from "../../platform/db/query.ts";
+import { query, readClock } from "../../platform/db/query.ts";
 import { transaction } from "../../platform/db/transaction.ts";
 import { tryStartAudio, wakeForEvents } from "../../platform/temporal/signals.ts";
 
-export type Outcome =
+export type DigestOutcome =
   | ({ status: "completed"; error?: string } & LaidOut & Pick<Digest, "writer" | "articleIds">)
   | { status: "skipped"; writer?: "llm"; error: string }
   | { status: "failed"; writer: Digest["writer"]; error: string }
@@ -20,10 +19,10 @@ export type Outcome =
 
 /** A written digest uses up all the articles that it took, so that what it left out does not fill the next one. */
 export function outcomeOf(
-  result: Written | Skipped,
+  result: Written | SkippedStory,
   writer: Digest["writer"],
   { articles }: Material,
-): Outcome {
+): DigestOutcome {
   if (result.kind === "skipped") return { status: "skipped", error: result.reason };
   const { kind, ...fields } = result;
   return { status: "completed", writer, ...fields, articleIds: articles.map(({ id }) => id) };
@@ -49,7 +48,7 @@ export interface Charge {
 export async function recordOutcome(
   services: Services,
   id: string,
-  outcome: Outcome,
+  outcome: DigestOutcome,
   charge?: Charge,
 ): Promise<Digest["status"] | null> {
   const { db, settings, log } = services;

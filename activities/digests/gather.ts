@@ -3,7 +3,7 @@ import { indexBeforeSearch } from "../../entities/article/indexer.ts";
 import { needsIndex, takeUpcoming } from "../../entities/digest/articles.ts";
 import { findDigest, insertDigest, lockDigest, updateDigest } from "../../entities/digest/entity.ts";
 import { holdPodcast, loadPodcast } from "../../entities/podcast/entity.ts";
-import { readClock } from "../../platform/db/clock.ts";
+import { readClock } from "../../platform/db/query.ts";
 import { transaction } from "../../platform/db/transaction.ts";
 import type { ScheduledDigest } from "../../platform/temporal/protocol.ts";
 import { scheduleIdOf } from "../../platform/temporal/schedules.ts";

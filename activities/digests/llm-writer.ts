@@ -20,7 +20,7 @@ import { transaction } from "../../platform/db/transaction.ts";
 import { ReadingLimitError } from "../../platform/threads/pool.ts";
 import { storePaidResult, withOwnDeadline } from "../heartbeat.ts";
 import type { WorkerServices } from "../services.ts";
-import { type DigestProgress, type Outcome, outcomeOf, recordOutcome } from "./finish.ts";
+import { type DigestOutcome, type DigestProgress, outcomeOf, recordOutcome } from "./finish.ts";
 import { askLlm } from "./llm-client.ts";
 
 const CONFLICT_RETRY_MS = 1000;
@@ -38,7 +38,7 @@ interface DigestTask {
   capCents: number;
 }
 
-type Call = Extract<LlmStep, { kind: "choose" | "write" }>;
+type PaidStep = Extract<LlmStep, { kind: "choose" | "write" }>;
 
 /** Makes one call at most: the one that chooses the stories, or the one that writes them. */
 export async function writeWithLlm(
@@ -47,7 +47,7 @@ export async function writeWithLlm(
   task: DigestTask,
 ): Promise<DigestProgress> {
   const { digest, material, capCents } = task;
-  const end = async (outcome: Outcome): Promise<DigestProgress> => ({
+  const end = async (outcome: DigestOutcome): Promise<DigestProgress> => ({
     status: await recordOutcome(services, digest.id, outcome),
   });
   if (digest.charges.length >= MAX_MODEL_CALLS) return end(gaveUp(digest.error ?? "No reply was stored."));
@@ -91,7 +91,7 @@ async function makeCall(
   services: WorkerServices,
   llm: LlmSettings,
   task: DigestTask,
-  step: Call,
+  step: PaidStep,
 ): Promise<DigestProgress> {
   const call = await reserve(services.db, task.digest, step);
   if (call === null) return { status: "pending", retryMs: CONFLICT_RETRY_MS };
@@ -111,11 +111,11 @@ async function readAnswer(
   { threads, log }: WorkerServices,
   llm: LlmSettings,
   { digest, material }: DigestTask,
-  step: Call,
+  step: PaidStep,
   answer: LlmAnswer,
   callsMade: number,
-): Promise<Outcome> {
-  const pending = (choice: Choice, error: string | null = null): Outcome => ({
+): Promise<DigestOutcome> {
+  const pending = (choice: Choice, error: string | null = null): DigestOutcome => ({
     status: "pending",
     writer,
     error,
@@ -162,7 +162,7 @@ async function readAnswer(
  * Charges the digest for a call, and returns the call's number. Null if another run of the activity has ended the digest
  * or made a call meanwhile. The stories are chosen once, so the ranking chooses if a crash loses that reply.
  */
-function reserve(db: Db, seen: Digest, { kind, prompt }: Call): Promise<number | null> {
+function reserve(db: Db, seen: Digest, { kind, prompt }: PaidStep): Promise<number | null> {
   return transaction(db, async (tx) => {
     const digest = await lockDigest(tx, seen.id);
     if (digest?.status !== "pending") return null;
@@ -174,17 +174,17 @@ function reserve(db: Db, seen: Digest, { kind, prompt }: Call): Promise<number |
   });
 }
 
-function withLostChoice(outcome: Outcome, { choice }: Digest): Outcome {
+function withLostChoice(outcome: DigestOutcome, { choice }: Digest): DigestOutcome {
   if (choice?.error === undefined) return outcome;
   const note = `The LLM's choice of stories was lost, so the ranking chose. ${choice.error}`;
   return { ...outcome, error: outcome.error ? `${outcome.error} ${note}` : note };
 }
 
-function failed(error: string): Outcome {
+function failed(error: string): DigestOutcome {
   return { status: "failed", writer, error };
 }
 
-function gaveUp(lastReason: string): Outcome {
+function gaveUp(lastReason: string): DigestOutcome {
   return failed(`Gave up after ${MAX_MODEL_CALLS} calls. ${lastReason}`);
 }
 

@@ -69,12 +69,12 @@ export class FetchSlots {
   }
 }
 
-type Waiter = SlotRequest & { start(): void };
+type SlotWaiter = SlotRequest & { start(): void };
 
 /** Batches and hosts' own workflows take turns, so that one host does not wait behind the thousands of a large refresh. */
 class LaneQueue {
-  private readonly batched: Waiter[] = [];
-  private readonly single: Waiter[] = [];
+  private readonly batched: SlotWaiter[] = [];
+  private readonly single: SlotWaiter[] = [];
   private batchWentLast = false;
 
   get length(): number {
@@ -85,7 +85,7 @@ class LaneQueue {
     return this.batched.length > 0;
   }
 
-  push(waiter: Waiter): void {
+  push(waiter: SlotWaiter): void {
     (waiter.isBatched ? this.batched : this.single).push(waiter);
   }
 
@@ -96,7 +96,7 @@ class LaneQueue {
     }
   }
 
-  shift(): Waiter | undefined {
+  shift(): SlotWaiter | undefined {
     this.batchWentLast = this.single.length === 0 || (this.batched.length > 0 && !this.batchWentLast);
     return (this.batchWentLast ? this.batched : this.single).shift();
   }

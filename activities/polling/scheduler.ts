@@ -105,15 +105,15 @@ export async function findDueWork(services: Services, isFirstPage: boolean): Pro
   };
 }
 
-type Page = { hosts: HostInput[]; batches: HostBatch[]; next: DueWork["next"] };
+type DuePage = { hosts: HostInput[]; batches: HostBatch[]; next: DueWork["next"] };
 
-async function chooseProbes(db: Db): Promise<Page> {
+async function chooseProbes(db: Db): Promise<DuePage> {
   const probes = (await takeProbeSlot(db)) ? await findProbeHosts(db, PROBE_HOSTS) : [];
   return { hosts: probes.map(hostInput), batches: [], next: "done" };
 }
 
 /** Each host gets a workflow of its own. While too many are due or waiting, those that can go in batches do. */
-async function chooseHosts({ db, settings }: Services): Promise<Page> {
+async function chooseHosts({ db, settings }: Services): Promise<DuePage> {
   const { requested, scheduled } = await waitForRoom(db);
   if (!hasRoom(scheduled)) return { hosts: [], batches: [], next: "wait" };
   const choice = hasRoom(requested) ? "all" : "scheduled";

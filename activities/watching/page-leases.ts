@@ -1,13 +1,11 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { cooldownSeconds, type LastVisit } from "../../domain/polling/delay.ts";
-import { NEVER_THROTTLED, rateLimitAfter } from "../../domain/polling/rate-limit.ts";
-import type { Host } from "../../entities/host/entity.ts";
-import { type Lease, releaseLeases, renewLease, retakeLease, takeLease } from "../../entities/host/lease.ts";
+import type { LastVisit } from "../../domain/polling/delay.ts";
+import { type Lease, renewLease, retakeLease } from "../../entities/host/lease.ts";
 import { loadQueue } from "../../entities/host/queue.ts";
-import { query } from "../../platform/db/query.ts";
 import { lastVisitOf } from "../polling/decide.ts";
 import { type Visit, waitBefore } from "../polling/prepare.ts";
 import { leaseSeconds } from "../polling/send.ts";
+import { type HostAnswer, leaseIfFree, releaseAfter } from "../polling/visit-without-job.ts";
 import type { WorkerServices } from "../services.ts";
 
 const RECHECK_MS = 250;
@@ -51,17 +49,12 @@ export class PageLeases {
     const waitEnd = Math.min(deadline, performance.now() + MAX_WAIT_MS);
     while (!signal.aborted) {
       const queue = await loadQueue(db, host);
-      const { ms } = waitBefore(queue, 0, settings.source);
-      if (ms === 0) {
-        const { hostVersion, host: row } = queue;
-        const lastVisit = this.#lastVisit(host);
-        const request = { host, hostVersion, seconds, lastVisit, crawlDelaySeconds: null };
-        this.#held = await takeLease(db, { ...request, batchId: row.batchId });
-        if (this.#held !== null) {
-          this.#visited.add(host);
-          return this.#held;
-        }
+      this.#held = await leaseIfFree(this.services, queue, this.#lastVisit(host));
+      if (this.#held !== null) {
+        this.#visited.add(host);
+        return this.#held;
       }
+      const { ms } = waitBefore(queue, 0, settings.source);
       const { leasedUntil, pausedUntil } = queue.host;
       const isOwnCooldown =
         this.#visited.has(host) && leasedUntil === null && (pausedUntil ?? queue.now) <= queue.now;
@@ -72,27 +65,12 @@ export class PageLeases {
     return null;
   }
 
-  /** Ends the visit, which starts its host's cooldown. */
-  async release(changes: Partial<Host> = {}): Promise<void> {
+  /** Ends the visit, which starts its host's cooldown. Only the page's own host has its workflow running here. */
+  async release(answer: HostAnswer = {}): Promise<void> {
     const lease = this.#held;
     if (lease === null) return;
     this.#held = null;
-    // Taking a lease claims its host, but only the page's own host has its workflow running here.
-    const unclaimed = lease.host === this.first.host ? {} : { claimedUntil: null };
-    await query(this.services.db, releaseLeases([{ lease, changes: { ...unclaimed, ...changes } }]));
-  }
-
-  /** Ends the visit after a 429, which pauses the host for its feeds too. */
-  async releaseThrottled(host: string, retryAfterSeconds: number | null): Promise<void> {
-    const { db, settings } = this.services;
-    const { host: row, now } = await loadQueue(db, host);
-    const answer = {
-      kind: "throttled" as const,
-      retryAfterSeconds,
-      history: NEVER_THROTTLED,
-      cooldownSeconds: cooldownSeconds(row, settings.source),
-    };
-    await this.release(rateLimitAfter(row, answer, now));
+    await releaseAfter(this.services, lease, answer, { keepsClaim: lease.host === this.first.host });
   }
 
   /**

@@ -112,7 +112,7 @@ export class PageRequests {
 
     const { status, headers, bytes } = result;
     const seconds = retryAfterSeconds(headers, Date.now());
-    if (status === 429) await this.leases.releaseThrottled(host, seconds);
+    if (status === 429) await this.leases.release({ status, retryAfterSeconds: seconds });
     if (status === 429 || (status === 503 && seconds !== null))
       return { kind: "wait", host, seconds: seconds ?? DEFAULT_RETRY_SECONDS };
     if (status >= 500) this.failures.push({ ...statusFailure(status), host });

@@ -30,7 +30,7 @@ type SignedRequest = Payload & { url: string };
 /** The database's time, which goes on from when the attempt was loaded. */
 type Clock = () => Date;
 
-interface Outcome {
+interface AttemptOutcome {
   /** Null if nothing was sent, because it could no longer end within the lease. */
   verdict: Verdict | null;
   progress?: MailProgress;
@@ -44,7 +44,7 @@ export async function attempt(services: WorkerServices, next: NextAttempt, loade
   const lastStartAt = performance.now() + (LEASE_MARGIN_SECONDS * 1000) / 2;
   if (!(await takeSenderLease(db, next, settings.fetch.timeoutSeconds + LEASE_MARGIN_SECONDS))) return;
 
-  let outcome: Outcome;
+  let outcome: AttemptOutcome;
   if (content === null) outcome = { verdict: UNSENDABLE };
   else if (performance.now() > lastStartAt) outcome = { verdict: null };
   else if ("subject" in content) outcome = await mail(services, next, content, clock);
@@ -118,7 +118,7 @@ async function mail(
   next: NextAttempt,
   content: Mail,
   clock: Clock,
-): Promise<Outcome> {
+): Promise<AttemptOutcome> {
   const address = nextRecipient(next.url, next);
   if (address === undefined) return verdictOnMail(next, null, clock());
   const id = next.messageId ?? next.eventId;

@@ -8,7 +8,7 @@ import { sql } from "../../platform/db/sql.ts";
 import type { PostResult } from "../../platform/http/result.ts";
 import { type Wait, waitBefore } from "../polling/prepare.ts";
 import { sendToHub } from "../polling/send.ts";
-import { leaseIfFree, releaseAfter } from "../polling/visit-without-job.ts";
+import { leaseIfFree, releaseAfter, visitNamed } from "../polling/visit-without-job.ts";
 import type { WorkerServices } from "../services.ts";
 
 export type Mode = "subscribe" | "unsubscribe";
@@ -30,7 +30,7 @@ export async function askHub(
   const { id, redirectedHub } = subscription;
   const url = redirectedHub ?? subscription.hub;
   const queue = await loadQueue(db, hostKey(url, settings.source.hostOverrides));
-  const lease = await leaseIfFree(services, queue, "a request to the hub");
+  const lease = await leaseIfFree(services, queue, visitNamed("a request to the hub"));
   if (lease === null) {
     const ms = Math.ceil(waitBefore(queue, 0, settings.source).ms + Math.random() * RETRY_SPREAD_MS);
     await updateSubscription(db, id, { nextRequestAt: addMs(queue.now, ms) });
@@ -51,7 +51,7 @@ export async function askHub(
   });
 
   const result = await sendToHub(services, lease, url, formOf(subscription, mode, publicUrl));
-  await releaseAfter(services, queue, lease, result);
+  await releaseAfter(services, lease, result);
   await recordAnswer(services, subscription, result, queue.now);
   return null;
 }

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { v7 as uuid } from "uuid";
 import { hashOfKey, type Key, KeyEntity, newKeyText } from "../../entities/key/entity.ts";
 import { transaction } from "../../platform/db/transaction.ts";
@@ -6,10 +6,10 @@ import type { ApiContext } from "../context.ts";
 import { requirePodcast } from "../digests/podcasts.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
 import { notFound, Problem } from "../http/problem.ts";
-import { DELETED, gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { createdKeySchema, keySchema, newKeySchema } from "./key-schemas.ts";
 
-const all = { path: "/keys", tags: ["Keys"] };
+const route = routesTagged("Keys");
 
 export function keyRoutes({ db, cursors, settings }: ApiContext): OpenAPIHono {
   const app = router();
@@ -23,13 +23,11 @@ export function keyRoutes({ db, cursors, settings }: ApiContext): OpenAPIHono {
   });
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "post",
+    route("post", "/keys", {
       summary: "Create a key that only reads",
       description: "The key sees no secret, and a write with it is a 403. The server must have an API_KEY.",
       request: { body: takes(newKeySchema) },
-      responses: { 201: gives(createdKeySchema, "The key, shown this once."), ...PROBLEMS },
+      responses: { 201: gives(createdKeySchema, "The key, shown this once.") },
     }),
     async (c) => {
       const { name, podcastId = null } = c.req.valid("json");
@@ -51,12 +49,10 @@ export function keyRoutes({ db, cursors, settings }: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "get",
+    route("get", "/keys", {
       summary: "List read-only keys, with their last use",
       request: { query: z.strictObject(paging) },
-      responses: { 200: gives(pageOf(keySchema), "Oldest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(keySchema), "Oldest first.") },
     }),
     async (c) => {
       const page = await cursors.pageById<Key>("keys", c.req.valid("query"), db, KeyEntity);
@@ -65,10 +61,7 @@ export function keyRoutes({ db, cursors, settings }: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      path: "/keys/{id}",
-      method: "delete",
+    route("delete", "/keys/{id}", {
       summary: "Delete a read-only key, which stops it at once",
       request: { params: idParams },
       responses: DELETED,

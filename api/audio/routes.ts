@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { NIL } from "uuid";
 import { CHAPTERS_TYPE, chaptersOf, transcriptOf } from "../../domain/audio/episode.ts";
@@ -18,8 +18,10 @@ import {
 } from "../digests/feed-access.ts";
 import { idParams } from "../http/fields.ts";
 import { notFound, Problem } from "../http/problem.ts";
-import { PROBLEMS, router } from "../http/routing.ts";
+import { router, routesTagged } from "../http/routing.ts";
 import { readRange } from "./byte-range.ts";
+
+const route = routesTagged("Digests");
 
 const content = { "audio/mpeg": { schema: z.string().openapi({ format: "binary" }) } };
 
@@ -45,10 +47,7 @@ const COMPANIONS = [
 export function digestAudioRoutes({ db }: ApiContext): OpenAPIHono {
   const app = router();
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/digests/{id}/audio.mp3",
-      tags: ["Digests"],
+    route("get", "/digests/{id}/audio.mp3", {
       summary: "Get a digest's audio",
       description: "It answers HEAD and a single byte range. It is not found until audio.status is done.",
       request: { params: idParams, query: tokenQuery },
@@ -57,7 +56,6 @@ export function digestAudioRoutes({ db }: ApiContext): OpenAPIHono {
         206: { description: "The part that Range asks for.", content },
         ...NOT_MODIFIED,
         416: { description: "Range starts past the end of the file." },
-        ...PROBLEMS,
       },
     }),
     async (c) => {
@@ -68,10 +66,7 @@ export function digestAudioRoutes({ db }: ApiContext): OpenAPIHono {
 
   for (const { file, summary, type, schema, bodyOf } of COMPANIONS)
     app.openapi(
-      createRoute({
-        method: "get",
-        path: `/digests/{id}/${file}`,
-        tags: ["Digests"],
+      route("get", `/digests/{id}/${file}`, {
         summary,
         request: { params: idParams, query: tokenQuery },
         responses: {
@@ -80,7 +75,6 @@ export function digestAudioRoutes({ db }: ApiContext): OpenAPIHono {
             content: { [type]: { schema } },
           },
           ...NOT_MODIFIED,
-          ...PROBLEMS,
         },
       }),
       async (c) => {

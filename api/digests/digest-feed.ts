@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { durationSeconds } from "../../domain/audio/mp3.ts";
 import type { RssItem } from "../../domain/feeds/rss.ts";
 import { languageTagOf } from "../../domain/reading/language-tag.ts";
@@ -7,21 +7,18 @@ import { type Episode, episodeVersions, loadEpisodes } from "../../entities/dige
 import { packageFile } from "../../platform/config/package.ts";
 import type { ApiContext } from "../context.ts";
 import { idParams, paging } from "../http/fields.ts";
-import { PROBLEMS, router } from "../http/routing.ts";
+import { router, routesTagged } from "../http/routing.ts";
 import { feedHeaders, findPodcastForFeed, isCurrent, NOT_MODIFIED, tokenQuery } from "./feed-access.ts";
 import { DEFAULT_IMAGE_PATH, type PodcastUrls, podcastUrls } from "./podcast-urls.ts";
 
 const RSS = "application/rss+xml";
-const tags = ["Digests"];
+const route = routesTagged("Digests");
 
 export function digestFeedRoutes({ db, threads, settings }: ApiContext): OpenAPIHono {
   const app = router();
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "get",
-      path: "/podcasts/{id}/digests.rss",
+    route("get", "/podcasts/{id}/digests.rss", {
       summary: "Get a podcast's digests as RSS 2.0, for podcast apps and feed readers",
       description:
         "It has the completed digests, trials aside. An item gains its enclosure, chapters and transcript when its audio is done.",
@@ -29,7 +26,6 @@ export function digestFeedRoutes({ db, threads, settings }: ApiContext): OpenAPI
       responses: {
         200: { description: "Newest first.", content: { [RSS]: { schema: z.string() } } },
         ...NOT_MODIFIED,
-        ...PROBLEMS,
       },
     }),
     async (c) => {
@@ -56,10 +52,7 @@ export function digestFeedRoutes({ db, threads, settings }: ApiContext): OpenAPI
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "get",
-      path: DEFAULT_IMAGE_PATH,
+    route("get", DEFAULT_IMAGE_PATH, {
       summary: "Get the cover of a podcast that has no imageUrl",
       security: [],
       responses: {
@@ -67,7 +60,6 @@ export function digestFeedRoutes({ db, threads, settings }: ApiContext): OpenAPI
           description: "1400 by 1400 pixels.",
           content: { "image/png": { schema: z.string().openapi({ format: "binary" }) } },
         },
-        ...PROBLEMS,
       },
     }),
     async (c) => {

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import type { Digest } from "../../entities/digest/entity.ts";
 import type { Podcast } from "../../entities/podcast/entity.ts";
@@ -6,7 +6,7 @@ import { callerOf, isOwner } from "../access/caller.ts";
 import { digestAudioRoutes } from "../audio/routes.ts";
 import type { ApiContext } from "../context.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
-import { DELETED, gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { articlesSeenBy } from "../reading/articles.ts";
 import { articleSchema } from "../reading/schemas.ts";
 import { type DigestView, digestView } from "../views/digest.ts";
@@ -17,7 +17,7 @@ import { podcastUrls } from "./podcast-urls.ts";
 import { findPodcast } from "./podcasts.ts";
 import { deleteDigest, editDraft, publishDraft } from "./review.ts";
 
-const tags = ["Digests"];
+const route = routesTagged("Digests");
 
 export function digestRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
@@ -31,13 +31,10 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
     view(c, await findPodcast(db, digest.podcastId), digest);
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "get",
-      path: "/podcasts/{id}/upcoming-articles",
+    route("get", "/podcasts/{id}/upcoming-articles", {
       summary: "List the articles that the next digest would take",
       request: { params: idParams, query: z.strictObject(paging) },
-      responses: { 200: gives(pageOf(articleSchema), "Newest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(articleSchema), "Newest first.") },
     }),
     async (c) => {
       const page = await upcomingArticles(context, c.req.valid("param").id, c.req.valid("query"));
@@ -46,13 +43,10 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "post",
-      path: "/podcasts/{id}/digests",
+    route("post", "/podcasts/{id}/digests", {
       summary: "Start a digest",
       request: { params: idParams, body: takes(newDigestSchema) },
-      responses: { 202: gives(digestSchema, "The digest, still pending."), ...PROBLEMS },
+      responses: { 202: gives(digestSchema, "The digest, still pending.") },
     }),
     async (c) => {
       const digest = await requestDigest(context, c.req.valid("param").id, c.req.valid("json").consume);
@@ -61,13 +55,10 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "get",
-      path: "/podcasts/{id}/digests",
+    route("get", "/podcasts/{id}/digests", {
       summary: "List a podcast's digests",
       request: { params: idParams, query: digestQuerySchema },
-      responses: { 200: gives(pageOf(digestSchema), "Newest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(digestSchema), "Newest first.") },
     }),
     async (c) => {
       const podcast = await findPodcast(db, c.req.valid("param").id);
@@ -77,47 +68,35 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "get",
-      path: "/digests/{id}",
+    route("get", "/digests/{id}", {
       summary: "Get a digest",
       request: { params: idParams },
-      responses: { 200: gives(digestSchema, "The digest."), ...PROBLEMS },
+      responses: { 200: gives(digestSchema, "The digest.") },
     }),
     async (c) => c.json(await viewOne(c, await findDigestFor(db, callerOf(c), c.req.valid("param").id)), 200),
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "patch",
-      path: "/digests/{id}",
+    route("patch", "/digests/{id}", {
       summary: "Edit a draft",
       request: { params: idParams, body: takes(digestEditSchema) },
-      responses: { 200: gives(digestSchema, "The draft, with its new text, HTML and script."), ...PROBLEMS },
+      responses: { 200: gives(digestSchema, "The draft, with its new text, HTML and script.") },
     }),
     async (c) =>
       c.json(await viewOne(c, await editDraft(context, c.req.valid("param").id, c.req.valid("json"))), 200),
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "post",
-      path: "/digests/{id}/publish",
+    route("post", "/digests/{id}/publish", {
       summary: "Publish a draft",
       request: { params: idParams },
-      responses: { 200: gives(digestSchema, "The completed digest. It is sent only once."), ...PROBLEMS },
+      responses: { 200: gives(digestSchema, "The completed digest. It is sent only once.") },
     }),
     async (c) => c.json(await viewOne(c, await publishDraft(context, c.req.valid("param").id)), 200),
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "delete",
-      path: "/digests/{id}",
+    route("delete", "/digests/{id}", {
       summary: "Discard a draft, which frees its articles, or withdraw a published digest",
       request: { params: idParams },
       responses: DELETED,
@@ -129,15 +108,11 @@ export function digestRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      tags,
-      method: "post",
-      path: "/digests/{id}/audio",
+    route("post", "/digests/{id}/audio", {
       summary: "Speak a completed digest that has no audio, or whose audio failed",
       request: { params: idParams },
       responses: {
         202: gives(digestSchema, "The digest. Audio that was pending or done is left as it is."),
-        ...PROBLEMS,
       },
     }),
     async (c) => {

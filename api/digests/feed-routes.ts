@@ -1,10 +1,12 @@
-import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
+import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { ApiContext } from "../context.ts";
 import { id, idParams, paging, tag } from "../http/fields.ts";
-import { router } from "../http/routing.ts";
+import { router, routesTagged } from "../http/routing.ts";
 import { articleFeed, FEED_FORMATS, feedResponses } from "../reading/article-feed.ts";
 import { searchParameters } from "../reading/schemas.ts";
 import { findPodcastForFeed, tokenQuery } from "./feed-access.ts";
+
+const route = routesTagged("Podcasts");
 
 const feedQuery = tokenQuery.extend({
   ...searchParameters,
@@ -18,10 +20,7 @@ export function podcastFeedRoutes(context: ApiContext): OpenAPIHono {
 
   for (const format of FEED_FORMATS) {
     app.openapi(
-      createRoute({
-        method: "get",
-        path: `/podcasts/{id}/${format.file}`,
-        tags: ["Podcasts"],
+      route("get", `/podcasts/{id}/${format.file}`, {
         summary: `Get a podcast's articles as ${format.name}`,
         request: { params: idParams, query: feedQuery },
         responses: feedResponses(format),

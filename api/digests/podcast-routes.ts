@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { type Effective, effectivePodcast, type PodcastOverrides } from "../../domain/polling/overrides.ts";
 import { HIDDEN } from "../../domain/secrets/hide.ts";
@@ -6,7 +6,7 @@ import { listPodcasts, type Podcast } from "../../entities/podcast/entity.ts";
 import { callerOf, isOwner } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
-import { DELETED, gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { newPodcastSchema, podcastEditSchema, podcastSchema } from "./podcast-schemas.ts";
 import { type PodcastUrls, podcastUrls } from "./podcast-urls.ts";
 import { createPodcast, deletePodcast, editPodcast, findPodcast, rotateFeedToken } from "./podcasts.ts";
@@ -16,9 +16,8 @@ interface PodcastView extends Podcast {
   feedUrls: PodcastUrls["feeds"];
 }
 
-const all = { path: "/podcasts", tags: ["Podcasts"] };
-const one = { ...all, path: "/podcasts/{id}" } as const;
-const found = { 200: gives(podcastSchema, "The podcast."), ...PROBLEMS };
+const route = routesTagged("Podcasts");
+const found = { 200: gives(podcastSchema, "The podcast.") };
 
 export function podcastRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
@@ -30,12 +29,10 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
   });
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "post",
+    route("post", "/podcasts", {
       summary: "Create a podcast",
       request: { body: takes(newPodcastSchema) },
-      responses: { 201: gives(podcastSchema, "The podcast."), ...PROBLEMS },
+      responses: { 201: gives(podcastSchema, "The podcast.") },
     }),
     async (c) => {
       const podcast = await createPodcast(context, c.req.valid("json"));
@@ -44,12 +41,10 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "get",
+    route("get", "/podcasts", {
       summary: "List podcasts",
       request: { query: z.strictObject(paging) },
-      responses: { 200: gives(pageOf(podcastSchema), "Oldest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(podcastSchema), "Oldest first.") },
     }),
     async (c) => {
       const page = await context.cursors.pageWithinBytes(
@@ -63,9 +58,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "get",
+    route("get", "/podcasts/{id}", {
       summary: "Get a podcast",
       request: { params: idParams },
       responses: found,
@@ -74,9 +67,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "patch",
+    route("patch", "/podcasts/{id}", {
       summary: "Edit a podcast",
       request: { params: idParams, body: takes(podcastEditSchema) },
       responses: found,
@@ -86,10 +77,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      path: "/podcasts/{id}/feed-token",
-      method: "post",
+    route("post", "/podcasts/{id}/feed-token", {
       summary: "Replace a podcast's feed token, which ends the subscriptions that use the old one",
       request: { params: idParams },
       responses: found,
@@ -98,9 +86,7 @@ export function podcastRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "delete",
+    route("delete", "/podcasts/{id}", {
       summary: "Delete a podcast, with its sources, articles, digests, webhooks and keys",
       request: { params: idParams },
       responses: DELETED,

@@ -1,4 +1,4 @@
-import type { Content, ToldStory } from "../../domain/digests/edition.ts";
+import type { DigestContent, ToldStory } from "../../domain/digests/edition.ts";
 import { hiddenIn, revealed } from "../../domain/secrets/originals.ts";
 import { keepClaims } from "../../entities/digest/articles.ts";
 import {
@@ -13,8 +13,7 @@ import { loadSecrets } from "../../entities/secret/entity.ts";
 import { SourceEntity } from "../../entities/source/entity.ts";
 import { withdrawDigestEvents } from "../../entities/webhook/delivery.ts";
 import { recordEvents } from "../../entities/webhook/event.ts";
-import { readClock } from "../../platform/db/clock.ts";
-import { type Db, query } from "../../platform/db/query.ts";
+import { type Db, query, readClock } from "../../platform/db/query.ts";
 import { transaction } from "../../platform/db/transaction.ts";
 import { tryStartAudio, wakeForEvents } from "../../platform/temporal/signals.ts";
 import type { ApiContext } from "../context.ts";
@@ -28,7 +27,7 @@ export async function editDraft({ db, threads }: ApiContext, id: string, edit: D
   const { layout, createdAt } = draft;
   if (layout === null) throw new Error(`Draft ${id} has no layout.`);
   const before = revealed(draft);
-  const forOwner: Content = {
+  const forOwner: DigestContent = {
     intro: edit.intro === undefined ? before.intro : edit.intro || null,
     stories: edit.stories ? editedStories(before, edit.stories) : before.stories,
     outro: edit.outro === undefined ? before.outro : edit.outro || null,
@@ -61,8 +60,8 @@ function editedStories(
 }
 
 /** A link that was hidden stays so, even if its source has since left the podcast. */
-async function withSecretsHidden(db: Db, draft: Digest, content: Content): Promise<Content> {
-  const linksIn = ({ stories }: Content): (string | null)[] =>
+async function withSecretsHidden(db: Db, draft: Digest, content: DigestContent): Promise<DigestContent> {
+  const linksIn = ({ stories }: DigestContent): (string | null)[] =>
     stories.flatMap(({ url, publishers }) => [url, ...publishers.map((publisher) => publisher.url)]);
   const shown = linksIn(draft);
   const hiddenLinks = new Map(linksIn(revealed(draft)).map((url, place) => [url, shown[place]]));

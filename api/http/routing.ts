@@ -1,4 +1,4 @@
-import { OpenAPIHono, z } from "@hono/zod-openapi";
+import { OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import { validationProblem } from "./validation.ts";
 
 type JsonContent<Schema> = { content: { "application/json": { schema: Schema } } };
@@ -14,15 +14,28 @@ const problemSchema = z
   })
   .openapi("Problem");
 
-/** Every route can answer with a problem. */
-export const PROBLEMS = {
+const PROBLEMS = {
   default: {
     description: "What went wrong.",
     content: { "application/problem+json": { schema: problemSchema } },
   },
 };
 
-export const DELETED = { 204: { description: "Deleted." }, ...PROBLEMS };
+export const DELETED = { 204: { description: "Deleted." } };
+
+type Operation = Pick<RouteConfig, "summary" | "description" | "request" | "responses" | "security">;
+
+/** Gives a function that describes a route under this tag of the OpenAPI document. Every route can answer with a problem. */
+export function routesTagged(tag: string) {
+  return <Path extends string, Given extends Operation>(
+    method: RouteConfig["method"],
+    path: Path,
+    operation: Given,
+  ): Given & { method: typeof method; path: Path; responses: typeof PROBLEMS } => {
+    const responses = { ...operation.responses, ...PROBLEMS };
+    return Object.assign({ ...operation, method, path, tags: [tag] }, { responses });
+  };
+}
 
 export function router(): OpenAPIHono {
   return new OpenAPIHono({

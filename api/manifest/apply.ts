@@ -1,4 +1,4 @@
-import type { Settings } from "../../domain/manifest/compare.ts";
+import type { ManifestSettings } from "../../domain/manifest/compare.ts";
 import { hostnameOf } from "../../domain/polling/host-key.ts";
 import { secretsInUrl } from "../../domain/secrets/find.ts";
 import { hiderOf, SecretIndex } from "../../domain/secrets/hide.ts";
@@ -74,7 +74,7 @@ async function mistakesForThisServer(context: ApiContext, { podcasts, webhooks }
 
 async function carryOut(context: ApiContext, plan: Plan, podcastIds: Map<string, string>): Promise<Created> {
   const created: Created = new Map();
-  const withPodcastId = <Fields extends Settings>({
+  const withPodcastId = <Fields extends ManifestSettings>({
     podcast,
     ...fields
   }: Fields): Omit<Fields, "podcast"> => ({

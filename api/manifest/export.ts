@@ -1,4 +1,4 @@
-import { differences, type Settings } from "../../domain/manifest/compare.ts";
+import { differences, type ManifestSettings } from "../../domain/manifest/compare.ts";
 import { literal, Variables } from "../../domain/manifest/variables.ts";
 import { hostnameOf } from "../../domain/polling/host-key.ts";
 import { isOrdinaryHeader, secretsInUrl } from "../../domain/secrets/find.ts";
@@ -30,7 +30,7 @@ export async function exportManifest(db: Db): Promise<Exported> {
   }
 
   const names = new Map(podcasts.map(({ id, name }) => [id, literal(name)]));
-  const podcastOf = ({ podcastId }: { podcastId: string | null }): Settings => ({
+  const podcastOf = ({ podcastId }: { podcastId: string | null }): ManifestSettings => ({
     podcast: names.get(podcastId ?? ""),
   });
   const variables = new Variables();
@@ -49,7 +49,10 @@ export async function exportManifest(db: Db): Promise<Exported> {
   return { manifest, variables: variables.values };
 }
 
-function sourceEntry({ id, url, headers, settings, shown }: StoredSource, variables: Variables): Settings {
+function sourceEntry(
+  { id, url, headers, settings, shown }: StoredSource,
+  variables: Variables,
+): ManifestSettings {
   const words = ["source", hostnameOf(url) ?? "", id.slice(-8)];
   const { label } = settings;
   return {
@@ -62,7 +65,7 @@ function sourceEntry({ id, url, headers, settings, shown }: StoredSource, variab
   };
 }
 
-function webhookEntry(webhook: Webhook, variables: Variables): Settings {
+function webhookEntry(webhook: Webhook, variables: Variables): ManifestSettings {
   const { id, url, format, headers, authorization } = webhook;
   const words = ["webhook", webhook.name ?? format, id.slice(-8)];
   // Whoever has a chat's URL can post to the chat.
@@ -80,7 +83,7 @@ function headersEntry(
   words: string[],
   headers: Record<string, string> | null,
   variables: Variables,
-): Settings {
+): ManifestSettings {
   if (headers === null) return {};
   const entries = Object.entries(headers).map(([name, value]) => [
     name,

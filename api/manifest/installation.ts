@@ -1,4 +1,4 @@
-import type { Settings } from "../../domain/manifest/compare.ts";
+import type { ManifestSettings } from "../../domain/manifest/compare.ts";
 import { type Podcast, PodcastEntity } from "../../entities/podcast/entity.ts";
 import { type SavedSearch, SavedSearchEntity } from "../../entities/saved-search/entity.ts";
 import type { Source } from "../../entities/source/entity.ts";
@@ -14,7 +14,7 @@ import { DEFAULTS, type ManifestSection } from "./schemas.ts";
 const MAX_SOURCE_BYTES = 128 * MB;
 
 export interface StoredSource extends Pick<Source, "id" | "url" | "previousUrls" | "podcastId" | "headers"> {
-  settings: Settings;
+  settings: ManifestSettings;
   /** As a read-only key sees them. */
   shown: Pick<Source, "url" | "label">;
 }
@@ -61,6 +61,6 @@ async function loadSources(db: Db): Promise<StoredSource[]> {
 }
 
 /** The fields of a stored thing that a manifest can set. */
-export function settingsOf(section: ManifestSection, stored: object): Settings {
+export function settingsOf(section: ManifestSection, stored: object): ManifestSettings {
   return Object.fromEntries(Object.entries(stored).filter(([field]) => field in DEFAULTS[section]));
 }

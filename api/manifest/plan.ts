@@ -1,4 +1,9 @@
-import { differences, type PairingRule, pairUp, type Settings } from "../../domain/manifest/compare.ts";
+import {
+  differences,
+  type ManifestSettings,
+  type PairingRule,
+  pairUp,
+} from "../../domain/manifest/compare.ts";
 import { hostnameOf } from "../../domain/polling/host-key.ts";
 import { headersAfterEdit } from "../../domain/polling/source-edit.ts";
 import { HIDDEN } from "../../domain/secrets/hide.ts";
@@ -19,7 +24,7 @@ export interface Mistake {
 
 export interface SectionPlan<Entry, Stored> {
   create: { entry: Entry; place: string }[];
-  update: { entry: Entry; place: string; stored: Stored; edit: Settings }[];
+  update: { entry: Entry; place: string; stored: Stored; edit: ManifestSettings }[];
   delete: Stored[];
 }
 
@@ -36,7 +41,7 @@ interface Rules<Entry, Stored> {
   uniqueKey(entry: Entry): string | null;
   identities: PairingRule<Entry, Stored>[];
   /** What has to change, where `stored` is null for a new thing. It also reports the entry's mistakes. */
-  edit(entry: Entry, stored: Stored | null, report: ReportMistake): Settings;
+  edit(entry: Entry, stored: Stored | null, report: ReportMistake): ManifestSettings;
 }
 
 type ReportMistake = (field: string, message: string) => void;

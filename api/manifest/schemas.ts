@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import type { Settings } from "../../domain/manifest/compare.ts";
+import type { ManifestSettings } from "../../domain/manifest/compare.ts";
 import { newPodcastSchema } from "../digests/podcast-schemas.ts";
 import { flag, text, typedUrl } from "../http/fields.ts";
 import { sourceFields, withDistinctEntries } from "../polling/source-schemas.ts";
@@ -38,9 +38,9 @@ export const DEFAULTS = {
   sources: { ...emptyFields(sourceEntry), type: "rss", enabled: true, tags: [], ignoreText: [] },
   webhooks: { ...emptyFields(webhookEntry), includeTrials: true },
   searches: { ...emptyFields(searchEntry), includeCopies: true },
-} satisfies Record<ManifestSection, Settings>;
+} satisfies Record<ManifestSection, ManifestSettings>;
 
-function emptyFields({ shape }: z.ZodObject): Settings {
+function emptyFields({ shape }: z.ZodObject): ManifestSettings {
   const emptyValue = (field: z.ZodType): unknown =>
     [null, false, []].find((value) => field.safeParse(value).success);
   return Object.fromEntries(Object.entries(shape).map(([name, field]) => [name, emptyValue(field) ?? null]));

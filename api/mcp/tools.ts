@@ -13,8 +13,8 @@ import type { Poll } from "../polling/poll-schemas.ts";
 import type { Source } from "../polling/source-schemas.ts";
 import type { articleSchema, articleSummarySchema } from "../reading/schemas.ts";
 
-type Query = Record<string, string | number | boolean | undefined>;
-export type Get = (path: string, query?: Query) => Promise<Response>;
+type QueryParameters = Record<string, string | number | boolean | undefined>;
+export type Get = (path: string, query?: QueryParameters) => Promise<Response>;
 
 type Digest = z.output<typeof digestSchema>;
 
@@ -48,7 +48,7 @@ export async function answer(request: Request, get: Get): Promise<Response> {
 
 function addTools(server: McpServer, get: Get): void {
   /** The SDK hands the model an error's message as the tool's result. */
-  async function read<Reply>(path: string, query?: Query): Promise<Reply> {
+  async function read<Reply>(path: string, query?: QueryParameters): Promise<Reply> {
     const response = await get(path, query);
     const reply = await response.json();
     if (!response.ok) throw new Error(reply.detail);

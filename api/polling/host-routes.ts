@@ -1,26 +1,23 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { ApiContext } from "../context.ts";
 import { hostName, pageOf } from "../http/fields.ts";
-import { gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { gives, router, routesTagged, takes } from "../http/routing.ts";
 import { type HostView, listHosts } from "../views/host.ts";
 import { hostEditSchema, hostQuerySchema, hostSchema } from "./host-schemas.ts";
 import { editHost, findHost } from "./hosts.ts";
 
-const one = { path: "/hosts/{host}" as const, tags: ["Hosts"] };
+const route = routesTagged("Hosts");
 const params = z.object({ host: hostName });
-const found = { 200: gives(hostSchema, "The host."), ...PROBLEMS };
+const found = { 200: gives(hostSchema, "The host.") };
 
 export function hostRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
 
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/hosts",
-      tags: ["Hosts"],
+    route("get", "/hosts", {
       summary: "List hosts",
       request: { query: hostQuerySchema },
-      responses: { 200: gives(pageOf(hostSchema), "By name, or by the count that sort names."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(hostSchema), "By name, or by the count that sort names.") },
     }),
     async (c) => {
       const { paused, sort, ...paging } = c.req.valid("query");
@@ -35,14 +32,12 @@ export function hostRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({ ...one, method: "get", summary: "Get a host", request: { params }, responses: found }),
+    route("get", "/hosts/{host}", { summary: "Get a host", request: { params }, responses: found }),
     async (c) => c.json(await findHost(context, c.req.valid("param").host), 200),
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "patch",
+    route("patch", "/hosts/{host}", {
       summary: "Pause, resume or slow down a host, at once",
       request: { params, body: takes(hostEditSchema) },
       responses: found,

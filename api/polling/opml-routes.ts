@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
+import type { OpenAPIHono } from "@hono/zod-openapi";
 import { MAX_OPML_BYTES } from "../../domain/reading/limits.ts";
 import { JSON_SETTINGS, type Outline, TEXT_SETTINGS } from "../../domain/reading/opml/outline.ts";
 import { selectorsOf } from "../../entities/source/entity.ts";
@@ -11,7 +11,7 @@ import { requirePodcast } from "../digests/podcasts.ts";
 import { readBody } from "../http/body.ts";
 import { MAX_LIMIT } from "../http/fields.ts";
 import { Problem } from "../http/problem.ts";
-import { gives, PROBLEMS, router } from "../http/routing.ts";
+import { gives, router, routesTagged } from "../http/routing.ts";
 import { sourcesSeenBy } from "../views/source.ts";
 import { importSources } from "./import.ts";
 import { exportQuerySchema, importQuerySchema, importReplySchema } from "./opml-schemas.ts";
@@ -20,22 +20,20 @@ import { listSources } from "./source-list.ts";
 /** An export is one document with no cursor, and is built in memory. The size is that of its sources' text. */
 const MAX_EXPORT_BYTES = 64 * MB;
 
-const route = { path: "/opml", tags: ["Sources"] };
+const route = routesTagged("Sources");
 const opml = { "text/x-opml": { schema: { type: "string" as const } } };
 
 export function opmlRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
 
   app.openapi(
-    createRoute({
-      ...route,
-      method: "post",
+    route("post", "/opml", {
       summary: "Import an OPML file, or a list of URLs",
       request: {
         query: importQuerySchema,
         body: { description: "The file, under any Content-Type.", content: opml },
       },
-      responses: { 200: gives(importReplySchema, "What became of each entry."), ...PROBLEMS },
+      responses: { 200: gives(importReplySchema, "What became of each entry.") },
     }),
     async (c) =>
       c.json(
@@ -45,12 +43,10 @@ export function opmlRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...route,
-      method: "get",
+    route("get", "/opml", {
       summary: "Export sources as OPML",
       request: { query: exportQuerySchema },
-      responses: { 200: { description: "Tags become folders.", content: opml }, ...PROBLEMS },
+      responses: { 200: { description: "Tags become folders.", content: opml } },
     }),
     async (c) => {
       const filter = c.req.valid("query");

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { listPolls, POLLS_KEPT, type Poll } from "../../entities/poll/entity.ts";
 import { matching, type SourceFilter } from "../../entities/source/filter.ts";
 import { selectSourceIds } from "../../entities/source/list.ts";
@@ -6,13 +6,15 @@ import { callerOf, isOwner } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
 import { invalid } from "../http/problem.ts";
-import { gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { gives, router, routesTagged, takes } from "../http/routing.ts";
 import { pollSchema, refreshReplySchema } from "./poll-schemas.ts";
 import { refreshSources } from "./polls.ts";
 import { hasOneSelection, ONE_SELECTION, selection } from "./source-bulk-schemas.ts";
 import { ownersFilter } from "./source-list.ts";
 import { MAX_IDS } from "./source-schemas.ts";
 import { findSource } from "./sources.ts";
+
+const route = routesTagged("Polls");
 
 const refreshSchema = z
   .strictObject({
@@ -35,17 +37,13 @@ export function pollRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
 
   app.openapi(
-    createRoute({
-      method: "post",
-      path: "/sources/refresh",
-      tags: ["Polls"],
+    route("post", "/sources/refresh", {
       summary: "Poll sources now, within their hosts' limits",
       description: "Takes `ids` or a `filter`, for 10,000 sources at most. A disabled source is tried too.",
       request: { body: takes(refreshSchema) },
       responses: {
         200: gives(refreshReplySchema, "With wait: the polls, after 30 s at most."),
         202: gives(refreshReplySchema, "Accepted, and sure to be carried out."),
-        ...PROBLEMS,
       },
     }),
     async (c) => {
@@ -56,13 +54,10 @@ export function pollRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/sources/{id}/polls",
-      tags: ["Polls"],
+    route("get", "/sources/{id}/polls", {
       summary: `List a source's latest ${POLLS_KEPT} polls`,
       request: { params: idParams, query: z.strictObject(paging) },
-      responses: { 200: gives(pageOf(pollSchema), "Newest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(pollSchema), "Newest first.") },
     }),
     async (c) => {
       const { id } = await findSource(context, c.req.valid("param").id);

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
+import type { OpenAPIHono } from "@hono/zod-openapi";
 import { v7 as uuid } from "uuid";
 import { hostKey } from "../../domain/polling/host-key.ts";
 import { RANK } from "../../domain/polling/host-queue.ts";
@@ -16,21 +16,20 @@ import { transaction } from "../../platform/db/transaction.ts";
 import type { ApiContext } from "../context.ts";
 import { requireTemporal } from "../http/availability.ts";
 import { Problem } from "../http/problem.ts";
-import { gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { gives, router, routesTagged, takes } from "../http/routing.ts";
 import { previewSchema } from "../reading/schemas.ts";
 import { MAX_WAIT_MS, signalRequest, waitUntil } from "./requests.ts";
 import { newSourceSchema } from "./source-schemas.ts";
 
+const route = routesTagged("Sources");
+
 export function previewRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
   app.openapi(
-    createRoute({
-      method: "post",
-      path: "/sources/preview",
-      tags: ["Sources"],
+    route("post", "/sources/preview", {
       summary: "See what a source would give, without storing it",
       request: { body: takes(newSourceSchema) },
-      responses: { 200: gives(previewSchema, "What was read. A failed fetch is a 422."), ...PROBLEMS },
+      responses: { 200: gives(previewSchema, "What was read. A failed fetch is a 422.") },
     }),
     async (c) => {
       const draft = c.req.valid("json");

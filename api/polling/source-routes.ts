@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, type z } from "@hono/zod-openapi";
+import type { OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { callerOf, isOwner } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
@@ -6,7 +6,7 @@ import { findPodcast } from "../digests/podcasts.ts";
 import type { Page } from "../http/cursors.ts";
 import { idParams, pageOf } from "../http/fields.ts";
 import { invalid } from "../http/problem.ts";
-import { DELETED, gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { type SealedSource, type SourceView, sourceViews } from "../views/source.ts";
 import type { PollResult } from "./polls.ts";
 import { sourceBulkRoutes } from "./source-bulk-routes.ts";
@@ -15,15 +15,12 @@ import { listSources } from "./source-list.ts";
 import { createdSourceSchema, newSourceSchema, sourceEditSchema, sourceSchema } from "./source-schemas.ts";
 import { createSource, deleteSource, editSource, findSource } from "./sources.ts";
 
-const all = { path: "/sources", tags: ["Sources"] };
-const one = { ...all, path: "/sources/{id}" } as const;
-const ofPodcast = { ...all, path: "/podcasts/{id}/sources" } as const;
+const route = routesTagged("Sources");
 
-const found = { 200: gives(sourceSchema, "The source."), ...PROBLEMS };
-const listed = { 200: gives(pageOf(sourceSchema), "Oldest first."), ...PROBLEMS };
+const found = { 200: gives(sourceSchema, "The source.") };
+const listed = { 200: gives(pageOf(sourceSchema), "Oldest first.") };
 const created = {
   201: gives(createdSourceSchema, "The source, kept even if its first poll failed."),
-  ...PROBLEMS,
 };
 
 export function sourceRoutes(context: ApiContext): OpenAPIHono {
@@ -63,9 +60,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   }
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "post",
+    route("post", "/sources", {
       summary: "Add a source and fetch it",
       request: { body: takes(newSourceSchema) },
       responses: created,
@@ -77,9 +72,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...ofPodcast,
-      method: "post",
+    route("post", "/podcasts/{id}/sources", {
       summary: "Add a source to a podcast and fetch it",
       request: { params: idParams, body: takes(newSourceSchema) },
       responses: created,
@@ -91,9 +84,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "get",
+    route("get", "/sources", {
       summary: "List sources",
       request: { query: sourceQuerySchema },
       responses: listed,
@@ -102,9 +93,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...ofPodcast,
-      method: "get",
+    route("get", "/podcasts/{id}/sources", {
       summary: "List a podcast's sources",
       request: { params: idParams, query: sourceQuerySchema },
       responses: listed,
@@ -113,9 +102,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "get",
+    route("get", "/sources/{id}", {
       summary: "Get a source",
       request: { params: idParams },
       responses: found,
@@ -124,9 +111,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "patch",
+    route("patch", "/sources/{id}", {
       summary: "Edit a source",
       request: { params: idParams, body: takes(sourceEditSchema) },
       responses: found,
@@ -138,9 +123,7 @@ export function sourceRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "delete",
+    route("delete", "/sources/{id}", {
       summary: "Delete a source and its articles",
       request: { params: idParams },
       responses: DELETED,

@@ -7,7 +7,6 @@ import { isOwner } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
 import { feedHeaders, isCurrent, NOT_MODIFIED } from "../digests/feed-access.ts";
 import { callerOrigin } from "../http/origin.ts";
-import { PROBLEMS } from "../http/routing.ts";
 import { articlesSeenBy, prepareSearch } from "./articles.ts";
 
 export const FEED_FORMATS = [
@@ -21,7 +20,6 @@ export function feedResponses({ type }: FeedFormat): RouteConfig["responses"] {
   return {
     200: { description: "Newest first.", content: { [type]: { schema: z.string() } } },
     ...NOT_MODIFIED,
-    ...PROBLEMS,
   };
 }
 

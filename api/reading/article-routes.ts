@@ -1,26 +1,24 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { findArticles } from "../../entities/article/entity.ts";
 import { callerOf } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
 import { idParams, pageOf } from "../http/fields.ts";
 import { notFound } from "../http/problem.ts";
-import { gives, PROBLEMS, router } from "../http/routing.ts";
+import { gives, router, routesTagged } from "../http/routing.ts";
 import { articlesSeenBy, searchArticles, summariesOf } from "./articles.ts";
 import { articleListQuerySchema, articleSchema, articleSummarySchema } from "./schemas.ts";
+
+const route = routesTagged("Articles");
 
 export function articleRoutes(context: ApiContext): OpenAPIHono {
   const app = router();
 
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/articles",
-      tags: ["Articles"],
+    route("get", "/articles", {
       summary: "List or search articles",
       request: { query: articleListQuerySchema },
       responses: {
         200: gives(pageOf(z.union([articleSchema, articleSummarySchema])), "Newest first."),
-        ...PROBLEMS,
       },
     }),
     async (c) => {
@@ -32,13 +30,10 @@ export function articleRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/articles/{id}",
-      tags: ["Articles"],
+    route("get", "/articles/{id}", {
       summary: "Get an article",
       request: { params: idParams },
-      responses: { 200: gives(articleSchema, "The article."), ...PROBLEMS },
+      responses: { 200: gives(articleSchema, "The article.") },
     }),
     async (c) => {
       const { id } = c.req.valid("param");

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono } from "@hono/zod-openapi";
+import type { OpenAPIHono } from "@hono/zod-openapi";
 import {
   type ArticleChange,
   type ChangePlace,
@@ -16,9 +16,11 @@ import { type Caller, callerOf } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
 import { MAX_PAGE_BYTES } from "../http/cursors.ts";
 import { Problem } from "../http/problem.ts";
-import { gives, PROBLEMS, router } from "../http/routing.ts";
+import { gives, router, routesTagged } from "../http/routing.ts";
 import { articlesSeenBy, prepareSearch } from "./articles.ts";
 import { changePageSchema, changeQuerySchema } from "./schemas.ts";
+
+const route = routesTagged("Articles");
 
 /** `joined` is the head at the consumer's first request. Earlier deletions are of articles that it never saw. */
 type Cursor = [position: number, id: string, joined: number];
@@ -33,10 +35,7 @@ export function changeRoutes(context: ApiContext): OpenAPIHono {
   }
 
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/changes",
-      tags: ["Articles"],
+    route("get", "/changes", {
       summary: "Follow every new, edited and deleted article",
       description:
         "Leave out `cursor` to start from the beginning, or pass `now` to start from the present. " +
@@ -47,7 +46,6 @@ export function changeRoutes(context: ApiContext): OpenAPIHono {
           changePageSchema,
           "Oldest first. A short page need not be the last. A cursor that has missed deletions gets 410.",
         ),
-        ...PROBLEMS,
       },
     }),
     async (c) => {

@@ -1,18 +1,17 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { type SavedSearch, SavedSearchEntity } from "../../entities/saved-search/entity.ts";
 import type { ApiContext } from "../context.ts";
 import { openedByRequest, tokenQuery } from "../digests/feed-access.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
 import { callerOrigin } from "../http/origin.ts";
-import { DELETED, gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { articleFeed, FEED_FORMATS, feedResponses } from "../reading/article-feed.ts";
 import { newSearchSchema, searchEditSchema, searchSchema } from "./schemas.ts";
 import { createSearch, deleteSearch, editSearch, findSearch } from "./searches.ts";
 
-const all = { path: "/searches", tags: ["Searches"] };
-const one = { ...all, path: "/searches/{id}" };
-const found = { 200: gives(searchSchema, "The search."), ...PROBLEMS };
+const route = routesTagged("Searches");
+const found = { 200: gives(searchSchema, "The search.") };
 
 export function searchRoutes(context: ApiContext): OpenAPIHono {
   const { db, cursors, settings } = context;
@@ -28,12 +27,10 @@ export function searchRoutes(context: ApiContext): OpenAPIHono {
   }
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "post",
+    route("post", "/searches", {
       summary: "Save a search, to follow it as a feed",
       request: { body: takes(newSearchSchema) },
-      responses: { 201: gives(searchSchema, "The search."), ...PROBLEMS },
+      responses: { 201: gives(searchSchema, "The search.") },
     }),
     async (c) => {
       const search = await createSearch(db, c.req.valid("json"));
@@ -42,12 +39,10 @@ export function searchRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "get",
+    route("get", "/searches", {
       summary: "List saved searches",
       request: { query: z.strictObject(paging) },
-      responses: { 200: gives(pageOf(searchSchema), "Oldest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(searchSchema), "Oldest first.") },
     }),
     async (c) => {
       const page = await cursors.pageById<SavedSearch>(
@@ -61,9 +56,7 @@ export function searchRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "get",
+    route("get", "/searches/{id}", {
       summary: "Get a saved search",
       request: { params: idParams },
       responses: found,
@@ -72,9 +65,7 @@ export function searchRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "patch",
+    route("patch", "/searches/{id}", {
       summary: "Edit a saved search, which keeps its feed's URLs",
       request: { params: idParams, body: takes(searchEditSchema) },
       responses: found,
@@ -83,9 +74,7 @@ export function searchRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "delete",
+    route("delete", "/searches/{id}", {
       summary: "Delete a saved search, which ends its feed",
       request: { params: idParams },
       responses: DELETED,
@@ -98,10 +87,7 @@ export function searchRoutes(context: ApiContext): OpenAPIHono {
 
   for (const format of FEED_FORMATS) {
     app.openapi(
-      createRoute({
-        ...all,
-        method: "get",
-        path: `/searches/{id}/${format.file}`,
+      route("get", `/searches/{id}/${format.file}`, {
         summary: `Get a saved search's articles as ${format.name}`,
         request: { params: idParams, query: tokenQuery.extend({ limit: paging.limit }) },
         responses: feedResponses(format),

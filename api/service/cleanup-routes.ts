@@ -1,23 +1,21 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { v7 as uuid } from "uuid";
 import { readServiceState } from "../../entities/service/state.ts";
 import { withinDeadline } from "../../platform/temporal/deadline.ts";
 import { TASK_QUEUES } from "../../platform/temporal/protocol.ts";
 import type { ApiContext } from "../context.ts";
-import { gives, PROBLEMS, router } from "../http/routing.ts";
+import { gives, router, routesTagged } from "../http/routing.ts";
 import { cleanupSchema } from "./schemas.ts";
 
-const route = { path: "/cleanup", tags: ["Service"] };
+const route = routesTagged("Service");
 
 export function cleanupRoutes({ db, temporal }: ApiContext): OpenAPIHono {
   const app = router();
 
   app.openapi(
-    createRoute({
-      ...route,
-      method: "post",
+    route("post", "/cleanup", {
       summary: "Run clean-up now",
-      responses: { 202: gives(z.object({ workflowId: z.string() }), "Started."), ...PROBLEMS },
+      responses: { 202: gives(z.object({ workflowId: z.string() }), "Started.") },
     }),
     async (c) => {
       const workflowId = `cleanup/${uuid()}`;
@@ -29,11 +27,9 @@ export function cleanupRoutes({ db, temporal }: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...route,
-      method: "get",
+    route("get", "/cleanup", {
       summary: "Get the last run of clean-up",
-      responses: { 200: gives(cleanupSchema, "All null before the first run."), ...PROBLEMS },
+      responses: { 200: gives(cleanupSchema, "All null before the first run.") },
     }),
     async (c) => {
       const { lastCleanup } = await readServiceState(db);

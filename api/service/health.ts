@@ -1,13 +1,13 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { Registry } from "prom-client";
 import type { Services } from "../../platform/config/services.ts";
 import { access } from "../access/authorise.ts";
 import type { Probes } from "../context.ts";
 import { asProblem, Problem, problemResponse } from "../http/problem.ts";
-import { gives, PROBLEMS, router } from "../http/routing.ts";
+import { gives, router, routesTagged } from "../http/routing.ts";
 import { readinessSchema } from "./schemas.ts";
 
-const route = { method: "get" as const, tags: ["Service"] };
+const route = routesTagged("Service");
 
 /** The health and metrics routes. A worker serves only these, and the API adds its own to them. */
 export function healthApp(services: Services, { checks, metrics }: Probes): OpenAPIHono {
@@ -19,9 +19,7 @@ export function healthApp(services: Services, { checks, metrics }: Probes): Open
   );
 
   app.openapi(
-    createRoute({
-      ...route,
-      path: "/healthz",
+    route("get", "/healthz", {
       summary: "Whether the process is alive",
       security: [],
       responses: { 200: gives(z.object({ status: z.literal("ok") }), "It is.") },
@@ -30,9 +28,7 @@ export function healthApp(services: Services, { checks, metrics }: Probes): Open
   );
 
   app.openapi(
-    createRoute({
-      ...route,
-      path: "/readyz",
+    route("get", "/readyz", {
       summary: "Whether the database, Temporal and this process's worker answer",
       security: [],
       responses: { 200: gives(readinessSchema, "All do."), 503: gives(readinessSchema, "Which do not.") },
@@ -54,13 +50,10 @@ export function healthApp(services: Services, { checks, metrics }: Probes): Open
   );
 
   app.openapi(
-    createRoute({
-      ...route,
-      path: "/metrics",
+    route("get", "/metrics", {
       summary: "Metrics for Prometheus",
       responses: {
         200: { description: "The text format.", content: { "text/plain": { schema: z.string() } } },
-        ...PROBLEMS,
       },
     }),
     async (c) => c.text(await metrics(), 200, { "Content-Type": Registry.PROMETHEUS_CONTENT_TYPE }),

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, type z } from "@hono/zod-openapi";
+import type { OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Client } from "@temporalio/client";
 import { VERSION } from "../../platform/config/package.ts";
 import type { Settings } from "../../platform/config/settings.ts";
@@ -7,10 +7,12 @@ import type { Db } from "../../platform/db/query.ts";
 import { withinDeadline } from "../../platform/temporal/deadline.ts";
 import { SCHEDULER_ID, TASK_QUEUES } from "../../platform/temporal/protocol.ts";
 import type { ApiContext } from "../context.ts";
-import { gives, PROBLEMS, router } from "../http/routing.ts";
+import { gives, router, routesTagged } from "../http/routing.ts";
 import { statusSchema } from "./schemas.ts";
 import { findStalls } from "./stalls.ts";
 import { countBacklogs, countByHealth, countSources } from "./totals.ts";
+
+const route = routesTagged("Service");
 
 /** A worker's long poll lasts a minute, and Temporal remembers a poller for five. */
 const WORKER_SEEN_SECONDS = 90;
@@ -27,12 +29,9 @@ export interface SchedulerStatus {
 export function statusRoutes({ db, temporal, settings }: ApiContext): OpenAPIHono {
   const app = router();
   app.openapi(
-    createRoute({
-      method: "get",
-      path: "/status",
-      tags: ["Service"],
+    route("get", "/status", {
       summary: "The installation at a glance",
-      responses: { 200: gives(statusSchema, "Totals, backlogs and the scheduler's state."), ...PROBLEMS },
+      responses: { 200: gives(statusSchema, "Totals, backlogs and the scheduler's state.") },
     }),
     async (c) => {
       const [sources, { health, failureCauses }, backlogs, stalled, scheduler] = await Promise.all([

@@ -1,4 +1,4 @@
-import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { HIDDEN } from "../../domain/secrets/hide.ts";
 import { type WebUi, workflowUrl } from "../../domain/workflow-links.ts";
 import { countEvents, type EventCounts } from "../../entities/webhook/delivery.ts";
@@ -7,14 +7,13 @@ import type { Db } from "../../platform/db/query.ts";
 import { webhookWorkflowId } from "../../platform/temporal/protocol.ts";
 import type { ApiContext } from "../context.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
-import { DELETED, gives, PROBLEMS, router, takes } from "../http/routing.ts";
+import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { webhookEventRoutes } from "./event-routes.ts";
 import { createdWebhookSchema, newWebhookSchema, webhookEditSchema, webhookSchema } from "./schemas.ts";
 import { createWebhook, deleteWebhook, editWebhook, findWebhook } from "./webhooks.ts";
 
-const all = { path: "/webhooks", tags: ["Webhooks"] };
-const one = { ...all, path: "/webhooks/{id}" } as const;
-const found = { 200: gives(webhookSchema, "The webhook."), ...PROBLEMS };
+const route = routesTagged("Webhooks");
+const found = { 200: gives(webhookSchema, "The webhook.") };
 
 type Private = "secret" | "authorization" | "skipRefused" | "revision" | "leaseToken" | "leasedUntil";
 
@@ -29,14 +28,11 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
   const view = async (webhook: Webhook): Promise<WebhookView> => (await views([webhook]))[0] as WebhookView;
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "post",
+    route("post", "/webhooks", {
       summary: "Add an endpoint for events",
       request: { body: takes(newWebhookSchema) },
       responses: {
         201: gives(createdWebhookSchema, "The webhook. No other reply has its secret."),
-        ...PROBLEMS,
       },
     }),
     async (c) => {
@@ -48,12 +44,10 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...all,
-      method: "get",
+    route("get", "/webhooks", {
       summary: "List webhooks",
       request: { query: z.strictObject(paging) },
-      responses: { 200: gives(pageOf(webhookSchema), "Oldest first."), ...PROBLEMS },
+      responses: { 200: gives(pageOf(webhookSchema), "Oldest first.") },
     }),
     async (c) => {
       const page = await context.cursors.pageById<Webhook>(
@@ -67,9 +61,7 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "get",
+    route("get", "/webhooks/{id}", {
       summary: "Get a webhook",
       request: { params: idParams },
       responses: found,
@@ -78,9 +70,7 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "patch",
+    route("patch", "/webhooks/{id}", {
       summary: "Edit a webhook, enable it, and try its waiting events at once",
       request: { params: idParams, body: takes(webhookEditSchema) },
       responses: found,
@@ -90,9 +80,7 @@ export function webhookRoutes(context: ApiContext): OpenAPIHono {
   );
 
   app.openapi(
-    createRoute({
-      ...one,
-      method: "delete",
+    route("delete", "/webhooks/{id}", {
       summary: "Delete a webhook with its waiting and failed events",
       request: { params: idParams },
       responses: DELETED,

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { WORKFLOW_BUNDLE } from "../../platform/config/package.ts";
 import { installSearchAttributes } from "../../platform/temporal/client.ts";
 import { REQUEST_SIGNAL, TASK_QUEUES } from "../../platform/temporal/protocol.ts";
 import { wakeHost } from "../../platform/temporal/signals.ts";
-import { WORKFLOW_BUNDLE } from "../../worker/bundle-path.ts";
 import { type Stack, withStack } from "../stack.ts";
 import { timed, type Workload } from "../workload.ts";
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Article, ArticleSummary } from "../../client/index.ts";
 import { relative } from "../../domain/explain/time.ts";
+import { plainText } from "../../domain/line.ts";
 import { moreEdits, plainLine, showChange } from "../../domain/watching/change.ts";
-import { plainText } from "../../domain/webhooks/line.ts";
 import { connect, PAGE } from "./connection.ts";
 import { findPodcastId, findSource, SOURCE_HELP } from "./names.ts";
 import { note, type Output, printList } from "./terminal/output.ts";

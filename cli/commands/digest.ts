@@ -3,7 +3,14 @@ import { type Command, Option } from "commander";
 import type { Digest, PolliteClient } from "../../client/index.ts";
 import { MINUTE_MS } from "../../domain/time.ts";
 import { BULK_TIMEOUT_MS, connect, PAGE } from "./connection.ts";
-import { digestColumns, exitForStatus, FORMATS, type Format, noteAudio, printText } from "./digest/report.ts";
+import {
+  type DigestFormat,
+  digestColumns,
+  exitForStatus,
+  FORMATS,
+  noteAudio,
+  printText,
+} from "./digest/report.ts";
 import { CommandError, EXIT } from "./exit.ts";
 import { saveAs } from "./files.ts";
 import { findDraft, findPodcast, PODCAST_HELP } from "./names.ts";
@@ -15,7 +22,7 @@ import { count, spanIn } from "./values.ts";
 
 /** Each subcommand has some of these. */
 interface Options extends Output {
-  format: Format;
+  format: DigestFormat;
   timeout: number;
   trial?: true;
   require?: true;

@@ -1,8 +1,15 @@
 import { setTimeout as pause } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Poll, PolliteClient, SourceFilter } from "../../client/index.ts";
+import { number, plural } from "../../domain/explain/numbers.ts";
+import { pollDetail } from "../../domain/explain/poll.ts";
 import { nullIfGone, PAGE } from "./connection.ts";
+import { isStillToCome } from "./exit.ts";
+import { shortId } from "./names.ts";
+import { OUTCOME_TONES } from "./poll-words.ts";
+import { note, printTable } from "./terminal/output.ts";
 import { withProgress } from "./terminal/progress.ts";
+import type { Column } from "./terminal/table.ts";
 
 const IDS_PER_REQUEST = 10_000;
 /** With more sources than this to watch, reading the list costs less than asking for each. */
@@ -88,4 +95,28 @@ function pending(sourceId: string): Poll {
     startedAt: null,
     durationMs: null,
   };
+}
+
+/** Of more polls than this, only those that need a look get a row. */
+const ALL_SHOWN_UP_TO = 20;
+
+/** `names` are by source id. */
+export async function printPolls(polls: Poll[], names: Map<string, string>): Promise<void> {
+  const columns: Column<Poll>[] = [
+    { title: "ID", cell: ({ sourceId }) => shortId(sourceId) },
+    { title: "OUTCOME", cell: ({ outcome }) => ({ text: outcome, tone: OUTCOME_TONES[outcome] }) },
+    { title: "SOURCE", cell: ({ sourceId }) => names.get(sourceId) ?? "", least: 16 },
+    { title: "DETAIL", cell: pollDetail, least: 24 },
+  ];
+  const failed = polls.filter(({ outcome }) => outcome === "failed");
+  const waiting = polls.filter(isStillToCome);
+  await printTable(columns, polls.length > ALL_SHOWN_UP_TO ? [...failed, ...waiting] : polls);
+
+  const articles = polls.reduce((sum, { newArticles }) => sum + newArticles, 0);
+  const polled = plural(polls.length - waiting.length, "source");
+  await note(`Polled ${polled}: ${plural(articles, "new article")}, ${number(failed.length)} failed.`);
+  if (waiting[0] !== undefined) {
+    const why = `pollite why ${shortId(waiting[0].sourceId)}`;
+    await note(`Still queued, and sure to be polled: ${number(waiting.length)}. See: ${why}`);
+  }
 }

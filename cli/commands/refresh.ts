@@ -5,14 +5,13 @@ import { nameOf } from "../../domain/explain/source-name.ts";
 import { connect } from "./connection.ts";
 import { EXIT, exitForPolls } from "./exit.ts";
 import { SOURCE_HELP } from "./names.ts";
-import { printPolls } from "./refresh-report.ts";
-import { DEFAULT_TIMEOUT_MS, refreshAndWait } from "./refresh-run.ts";
+import { DEFAULT_TIMEOUT_MS, printPolls, refreshAndWait } from "./refresh-run.ts";
 import { addSourceFilter } from "./source-filter.ts";
 import { readEach, type SelectionOptions, select } from "./source-selection.ts";
 import { note, type Output, printJson } from "./terminal/output.ts";
 import { spanIn } from "./values.ts";
 
-interface RefreshOptions extends SelectionOptions, Output {
+interface RefreshFlags extends SelectionOptions, Output {
   force?: true;
   wait: boolean;
   timeout?: number;
@@ -28,7 +27,7 @@ export function defineRefresh(program: Command): Command {
     .option("--force", "fetch and read in full, even what seems unchanged")
     .option("--no-wait", "return once the polls are accepted")
     .option("--timeout <span>", "stop waiting when no poll has ended for this long (default: 60s)", spanIn(1))
-    .action(async (given: string[], options: RefreshOptions) => {
+    .action(async (given: string[], options: RefreshFlags) => {
       const client = connect();
       const { names, among } = await choose(client, given, options);
       const timeoutMs = options.wait ? (options.timeout ?? DEFAULT_TIMEOUT_MS) : 0;
@@ -49,7 +48,7 @@ export function defineRefresh(program: Command): Command {
 async function choose(
   client: PolliteClient,
   given: string[],
-  options: RefreshOptions,
+  options: RefreshFlags,
 ): Promise<{ names: Map<string, string>; among: SourceFilter }> {
   const usage = "Either name the sources to refresh, or choose them with --all or a filter.";
   const selection = await select(client, given, options, usage);

@@ -24,7 +24,7 @@ export interface KeyList {
 }
 
 /** A new article, which is to be compared with the earlier ones. */
-export interface NewArticle {
+export interface Arrival {
   id: string;
   likeness: Likeness;
   keys: number[];
@@ -43,7 +43,7 @@ interface Placement {
  * Says whose copy a new article is, and adds it to `lists` so that the next one is compared with it too. A copy is
  * listed only under the keys that do not lead to its group yet, so a story that many feeds carry costs no more.
  */
-export function placeArrival(arrival: NewArticle, lists: Map<number, KeyList>): Placement {
+export function placeArrival(arrival: Arrival, lists: Map<number, KeyList>): Placement {
   const { id, likeness } = arrival;
   const latestUnder = (key: number): CopyCandidate[] => lists.get(key)?.latest ?? [];
   const joined = groupOf(arrival, [...new Set(arrival.keys.flatMap(latestUnder))]);
@@ -63,7 +63,7 @@ export function placeArrival(arrival: NewArticle, lists: Map<number, KeyList>): 
   return { copyOf: joined?.firstId ?? null, keys, positions };
 }
 
-function groupOf({ likeness, boilerplate }: NewArticle, candidates: CopyCandidate[]): CopyGroup | undefined {
+function groupOf({ likeness, boilerplate }: Arrival, candidates: CopyCandidate[]): CopyGroup | undefined {
   const lacksThisSource = ({ group }: CopyCandidate): boolean => !group.sourceIds.has(likeness.sourceId);
   if (!candidates.some(lacksThisSource)) return undefined;
   const [own, ...others] = withoutBoilerplate([likeness, ...candidates]) as [Likeness, ...CopyCandidate[]];

@@ -10,13 +10,13 @@ import { firstWords } from "./words.ts";
 const MAX_TITLE_WORDS = 30;
 const SEARCHED_CHARACTERS = 1000;
 
-export type Target = Pick<Excerpt, "url" | "wholeUrl">;
+export type CitationTarget = Pick<Excerpt, "url" | "wholeUrl">;
 
 /** What a digest shows of a story, besides its summary. */
-export interface Citation extends Target {
+export interface Citation extends CitationTarget {
   title: string;
   section: RankedStory["section"];
-  publishers: (Target & { name: string })[];
+  publishers: (CitationTarget & { name: string })[];
   articleIds: string[];
 }
 

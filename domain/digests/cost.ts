@@ -3,13 +3,13 @@ export interface Prices {
   outputCentsPerMtok: number;
 }
 
-export interface Message {
+export interface LlmMessage {
   role: "system" | "user";
   content: string;
 }
 
 export interface LlmCall {
-  messages: Message[];
+  messages: LlmMessage[];
   maxTokens: number;
 }
 

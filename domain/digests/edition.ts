@@ -48,14 +48,14 @@ export interface Layout {
 }
 
 /** The part of a digest that a reviewer can edit. */
-export interface Content {
+export interface DigestContent {
   intro: string | null;
   stories: ToldStory[];
   outro: string | null;
 }
 
 /** All that a digest's text, HTML and script are made from. */
-export interface Edition extends Content {
+export interface Edition extends DigestContent {
   createdAt: Date;
   layout: Layout;
 }

@@ -1,7 +1,7 @@
 import { type Citation, citationOf } from "./citation.ts";
 import { citationWords, compose, mastheadWords, type Written } from "./layout.ts";
 import type { Material } from "./material.ts";
-import { nothingToTell, type RankedStory, rankStories, type Skipped } from "./ranking.ts";
+import { nothingToTell, type RankedStory, rankStories, type SkippedStory } from "./ranking.ts";
 import { MIN_SENTENCES, summarise } from "./summary.ts";
 import { inOrderOfAdmission } from "./variety.ts";
 import { countWords } from "./words.ts";
@@ -20,7 +20,7 @@ interface AdmittedStory {
  * Stories get a heading, two sentences and their publishers until `targetWords` is reached. Words that are left go to
  * third and fourth sentences. The best story is there however low the target is.
  */
-export function writeExtract(material: Material): Written | Skipped {
+export function writeExtract(material: Material): Written | SkippedStory {
   const ranked = rankStories(material);
   const onTopic = ranked.filter(({ isOnTopic }) => isOnTopic);
   if (onTopic.length === 0) return nothingToTell(ranked, material);

@@ -1,7 +1,7 @@
 import { storable } from "../reading/text.ts";
 import type { Originals } from "../secrets/originals.ts";
-import type { Citation, Target } from "./citation.ts";
-import type { Content, Edition, Layout, Publisher, Rendering, ToldStory } from "./edition.ts";
+import type { Citation, CitationTarget } from "./citation.ts";
+import type { DigestContent, Edition, Layout, Publisher, Rendering, ToldStory } from "./edition.ts";
 import { htmlOf } from "./formats.ts";
 import { link, paragraphs, plain } from "./markdown.ts";
 import { dateOf, type Masthead } from "./masthead.ts";
@@ -15,7 +15,7 @@ export interface Summarised extends Citation {
 }
 
 /** The fields of a digest that has been written or edited. */
-export interface LaidOut extends Content {
+export interface LaidOut extends DigestContent {
   layout: Layout;
   text: string;
   html: string;
@@ -32,7 +32,7 @@ export interface Written extends LaidOut {
 export function compose(masthead: Masthead, stories: Summarised[], renderings: Rendering[] = []): Written {
   const { name, language, timezone, voices, createdAt, intro, outro } = masthead;
   const ordered = stories.toSorted((a, b) => (a.section?.place ?? 0) - (b.section?.place ?? 0));
-  const linkedTo = (urlOf: (target: Target) => string | null): Content => ({
+  const linkedTo = (urlOf: (target: CitationTarget) => string | null): DigestContent => ({
     intro,
     stories: ordered.map((story) => ({
       title: story.title,
@@ -54,9 +54,9 @@ export function compose(masthead: Masthead, stories: Summarised[], renderings: R
 }
 
 /** `edition` has its secrets hidden, and `forOwner` is the same content with them. */
-export function layOut({ edition, forOwner }: { edition: Edition; forOwner: Content }): LaidOut {
+export function layOut({ edition, forOwner }: { edition: Edition; forOwner: DigestContent }): LaidOut {
   const { layout, intro, stories, outro } = edition;
-  const formatsOf = (content: Content): { text: string; html: string } => {
+  const formatsOf = (content: DigestContent): { text: string; html: string } => {
     const text = markdownOf({ ...edition, ...content });
     return { text, html: htmlOf(text) };
   };

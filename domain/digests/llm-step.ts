@@ -2,7 +2,7 @@ import { type ChoicePrompt, choicePrompt } from "./choice.ts";
 import type { Limits } from "./cost.ts";
 import type { Material } from "./material.ts";
 import { type Prompt, writePrompt } from "./prompt.ts";
-import { nothingToTell, type RankedStory, rankStories, type Skipped } from "./ranking.ts";
+import { nothingToTell, type RankedStory, rankStories, type SkippedStory } from "./ranking.ts";
 import { inOrderOfAdmission, withSourcesInTurn } from "./variety.ts";
 
 export type LlmStep =
@@ -10,7 +10,7 @@ export type LlmStep =
   | { kind: "write"; prompt: Prompt }
   | { kind: "over-cap"; mostCents: number }
   | { kind: "over-context" }
-  | Skipped;
+  | SkippedStory;
 
 /** What a digest keeps of its earlier calls. */
 export interface Choice {

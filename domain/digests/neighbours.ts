@@ -22,7 +22,7 @@ interface Entry<Item> {
 }
 
 /** By stem, the latest points that have it. */
-type Index<Item> = Map<string, { entry: Entry<Item>; weight: number }[]>;
+type TermIndex<Item> = Map<string, { entry: Entry<Item>; weight: number }[]>;
 
 export const SAME_EVENT_WITHIN_MS = 3 * DAY_MS;
 const MIN_SIMILARITY = 0.15;
@@ -36,7 +36,7 @@ const CANDIDATES = 12;
 
 /** The pairs that may be reports of one event, the most alike first. `points` are oldest first. */
 export function similarPairs<Item extends Point>(points: Item[]): Pair<Item>[] {
-  const index: Index<Item> = new Map();
+  const index: TermIndex<Item> = new Map();
   const pairs: Pair<Item>[] = [];
   for (const second of points) {
     const entry: Entry<Item> = { point: second, estimate: 0 };
@@ -54,7 +54,7 @@ export function similarPairs<Item extends Point>(points: Item[]): Pair<Item>[] {
   return pairs.sort((a, b) => b.similarity - a.similarity);
 }
 
-function candidatesFor<Item extends Point>({ vector, origin, time }: Item, index: Index<Item>): Item[] {
+function candidatesFor<Item extends Point>({ vector, origin, time }: Item, index: TermIndex<Item>): Item[] {
   const found: Entry<Item>[] = [];
   for (const [stem, weight] of vector) {
     for (const { entry, weight: other } of index.get(stem) ?? []) {

@@ -23,7 +23,7 @@ export interface RankedStory {
   centre: Vector;
 }
 
-export interface Skipped {
+export interface SkippedStory {
   kind: "skipped";
   reason: string;
 }
@@ -111,8 +111,8 @@ function readStories(stories: Excerpt[][], language: string | null): Report[][] 
 }
 
 /** Why there is no digest, when none of the ranked stories is on topic. */
-export function nothingToTell(stories: RankedStory[], { topic, sections, articles }: Material): Skipped {
-  const skipped = (reason: string): Skipped => ({ kind: "skipped", reason });
+export function nothingToTell(stories: RankedStory[], { topic, sections, articles }: Material): SkippedStory {
+  const skipped = (reason: string): SkippedStory => ({ kind: "skipped", reason });
   if (stories.length > 0) {
     const count =
       stories.length === 1

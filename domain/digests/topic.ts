@@ -29,7 +29,7 @@ const JOB_TITLE = new RegExp(
 const IS_OFFICE = /^(?:minist|secretar|commission|spokes|correspond|report|editor|advis)/;
 const FORMER = /\b(?:former|ex|then|one-time)[ -]$/i;
 
-interface Passage {
+interface TopicPassage {
   text: string;
   points: number;
   /** Without the stop words. Punctuation stays, so that no phrase runs across it. */
@@ -57,14 +57,14 @@ export function relevanceTo(topic: string | null): (story: Story) => number {
 
 interface Passages {
   /** The feed's categories, and the folders of the article's URL. */
-  sections: Passage[];
-  prose: Passage[];
+  sections: TopicPassage[];
+  prose: TopicPassage[];
 }
 
 function passagesOf({ article, headline, sentences, language }: Report): Passages {
   const stemsOf = (text: string): string[] =>
     tokensOf(text, language).flatMap(({ kind, stem }) => (kind === "stop-word" ? [] : stem));
-  const passage = (text: string, points: number): Passage => {
+  const passage = (text: string, points: number): TopicPassage => {
     // A headline names a serving minister when the news is from their field.
     const untitled = text.replace(JOB_TITLE, (title, at: number) =>
       points === POINTS.headline && !FORMER.test(text.slice(0, at)) ? title : ",",
@@ -93,7 +93,7 @@ function passagesOf({ article, headline, sentences, language }: Report): Passage
 
 function pointsOfPart(part: Part, { sections, prose }: Passages): number {
   const { beat } = part;
-  const isFiledUnder = ({ text, stems }: Passage): boolean =>
+  const isFiledUnder = ({ text, stems }: TopicPassage): boolean =>
     hasWords(part, stems) || (beat !== null && isNameOf(beat, text));
   let points = sections.some(isFiledUnder) ? POINTS.section : 0;
   const isField = (beat !== null || part.stems.length === 1) && !IS_OFFICE.test(part.stems.join(" "));

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 
 /** A podcast's, source's, webhook's or saved search's fields, under the API's names. */
-export type Settings = Record<string, unknown>;
+export type ManifestSettings = Record<string, unknown>;
 
 /** One way of telling that an entry of the manifest describes a stored thing. */
 export interface PairingRule<Entry, Stored> {
@@ -46,7 +46,7 @@ function groupByKeys<Item>(items: Iterable<Item>, keysOf: (item: Item) => string
 }
 
 /** The fields of `wanted` that have another value in `present`. An empty list or mapping is the same as null. */
-export function differences(wanted: Settings, present: Settings): Settings {
+export function differences(wanted: ManifestSettings, present: ManifestSettings): ManifestSettings {
   return Object.fromEntries(
     Object.entries(wanted).filter(
       ([field, value]) => !isDeepStrictEqual(orNull(value), orNull(present[field])),

@@ -1,7 +1,7 @@
+import { line, type Mark } from "../line.ts";
 import { shorten } from "../reading/text.ts";
-import { line, type Mark } from "../webhooks/line.ts";
-import { quoteOf } from "../webhooks/quote.ts";
 import { parseSearch } from "./parse.ts";
+import { quoteOf } from "./quote.ts";
 
 const OPENING_LENGTH = 300;
 

@@ -1,6 +1,6 @@
 import type { Values } from "../reading/article.ts";
 import { shorten } from "../reading/text.ts";
-import type { Part } from "./diff.ts";
+import type { DiffPart } from "./diff.ts";
 
 export interface Change {
   added: string[];
@@ -18,7 +18,7 @@ export interface LineEdit {
   /** The heading or the row that the line is under. */
   under: string | null;
   /** Long runs of unchanged words are cut to those beside a change. */
-  parts: Part[];
+  parts: DiffPart[];
 }
 
 /** A line of a change as people are shown it. One with no sign says what the next lines are under. */

@@ -4,7 +4,7 @@ import { LimitExceeded } from "../reading/failure.ts";
 import { MAX_CHANGE_LENGTH, MAX_CHANGE_LINE_LENGTH, MAX_CHANGE_LINES } from "../reading/limits.ts";
 import { oneLine, shorten } from "../reading/text.ts";
 import { type Change, type LineEdit, sideOf, valueLines } from "./change.ts";
-import { type Difference, diffLines, diffWords, type KeyedLine, type Part } from "./diff.ts";
+import { type Difference, type DiffPart, diffLines, diffWords, type KeyedLine } from "./diff.ts";
 import { jsonLines, parseJson } from "./json.ts";
 import { type PageLine, readLines } from "./lines.ts";
 import type { PageRules } from "./rules.ts";
@@ -81,7 +81,7 @@ export function changeOf(differences: Difference<PageLine>[]): Omit<Change, "pre
 function editOf(before: string | undefined, after: string | undefined, under: string | null): LineEdit {
   if (before === undefined) return { under, parts: [{ kind: "added", text: after ?? "" }] };
   if (after === undefined) return { under, parts: [{ kind: "removed", text: before }] };
-  const parts = diffWords(before, after).map(({ kind, text }, at, { length }): Part => {
+  const parts = diffWords(before, after).map(({ kind, text }, at, { length }): DiffPart => {
     const kept = at === 0 ? OPENING_LENGTH : CONTEXT_LENGTH;
     if (kind !== "same" || text.length <= kept + CONTEXT_LENGTH + OPENING_LENGTH) return { kind, text };
     return {

@@ -15,7 +15,7 @@ export interface Difference<Line> {
 }
 
 /** A run of a line's words. */
-export interface Part {
+export interface DiffPart {
   kind: "same" | "added" | "removed";
   text: string;
 }
@@ -37,7 +37,7 @@ export function diffLines<Line extends KeyedLine>(before: Line[], after: Line[])
 }
 
 /** Two versions of a line as the runs of words that stayed, went and came. */
-export function diffWords(before: string, after: string): Part[] {
+export function diffWords(before: string, after: string): DiffPart[] {
   const tokensOf = (text: string): { text: string; at: number }[] =>
     [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({ text: token, at: index }));
   const textOf = (tokens: { text: string }[]): string => tokens.map(({ text }) => text).join("");

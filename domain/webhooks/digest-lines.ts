@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from "entities";
-import { type Line, line } from "./line.ts";
+import { type Line, line } from "../line.ts";
 
 /** An escaped bracket starts no link. Trying each of them would take quadratic time. */
 const LINK = /(?<!\\)\[((?:\\.|[^\\[\]])*)\]\(([^\s()]*)\)/g;

@@ -1,5 +1,5 @@
 import { plural } from "../explain/numbers.ts";
-import { line } from "./line.ts";
+import { line } from "../line.ts";
 import { type Fits, type Message, mostThatFit } from "./message.ts";
 
 /** Several messages as one, which links to each. It shows their lines too if there is room for all of them. */

@@ -1,6 +1,6 @@
+import { type Line, plainText, spansOf } from "../line.ts";
 import { escapeAttribute, escapeText } from "../reading/escaping.ts";
 import { shorten } from "../reading/text.ts";
-import { type Line, plainText, spansOf } from "./line.ts";
 import type { Message } from "./message.ts";
 
 export interface Mail {

@@ -1,11 +1,11 @@
 import { sentencesOf } from "../digests/sentences.ts";
 import { number } from "../explain/numbers.ts";
+import { type Line, line, type Mark } from "../line.ts";
 import type { Query } from "../search/query.ts";
+import { quoteOf } from "../search/quote.ts";
 import { type Change, moreEdits, showChange, valueLines } from "../watching/change.ts";
 import { digestLines } from "./digest-lines.ts";
 import type { ArticleEvent, DigestEvent, RecordedEvent } from "./event.ts";
-import { type Line, line, type Mark } from "./line.ts";
-import { quoteOf } from "./quote.ts";
 
 /** An event, or a list of them, as a person reads it, in no chat's markup. No text in it is empty. */
 export interface Message {

@@ -1,8 +1,7 @@
 import { podcastCutoff, retentionCutoff, type Windowed } from "../../domain/polling/age.ts";
 import type { SourceSettings } from "../../domain/polling/source-settings.ts";
 import { type Batch, type Budget, selectBatch } from "../../platform/db/batch.ts";
-import { readClock } from "../../platform/db/clock.ts";
-import { type Db, query, queryOne } from "../../platform/db/query.ts";
+import { type Db, query, queryOne, readClock } from "../../platform/db/query.ts";
 import { json, sql } from "../../platform/db/sql.ts";
 import type { Source } from "../source/entity.ts";
 import { ARTICLE_BYTES } from "./entity.ts";

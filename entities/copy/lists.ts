@@ -1,15 +1,15 @@
 import {
+  type Arrival,
   CANDIDATES_PER_KEY,
   type CopyGroup,
   type KeyList,
-  type NewArticle,
 } from "../../domain/copies/first-copies.ts";
 import { type Comparable, likenessOf, OPENING_LENGTH } from "../../domain/copies/likeness.ts";
 import { type Db, query } from "../../platform/db/query.ts";
 import { sql } from "../../platform/db/sql.ts";
 
 /** `scope` is a podcast's id, or the nil UUID for all plain feeds. */
-export type ScopedArrival = NewArticle & { scope: string };
+export type ScopedArrival = Arrival & { scope: string };
 
 interface ListedArticle extends Comparable {
   scope: string;

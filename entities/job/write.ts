@@ -1,7 +1,6 @@
 import { RANK } from "../../domain/polling/host-queue.ts";
 import { addMs, MINUTE_MS } from "../../domain/time.ts";
-import { readClock } from "../../platform/db/clock.ts";
-import { type Db, query } from "../../platform/db/query.ts";
+import { type Db, query, readClock } from "../../platform/db/query.ts";
 import { assignments, columnsOf, insertRows, patchRows, withSameFields } from "../../platform/db/rows.ts";
 import { anyOf, prepared, sql, verbatim, type Write } from "../../platform/db/sql.ts";
 import type { Source } from "../source/entity.ts";

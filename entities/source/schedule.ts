@@ -1,8 +1,7 @@
 import { nextPollAt, startupLastPolled } from "../../domain/polling/due.ts";
 import { hostKey } from "../../domain/polling/host-key.ts";
 import type { SourceSettings } from "../../domain/polling/source-settings.ts";
-import { readClock } from "../../platform/db/clock.ts";
-import { type Db, query } from "../../platform/db/query.ts";
+import { type Db, query, readClock } from "../../platform/db/query.ts";
 import { updateRows } from "../../platform/db/rows.ts";
 import { sql } from "../../platform/db/sql.ts";
 import { ensureHosts } from "../host/entity.ts";

@@ -1,9 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { APPLICATION_NAME } from "../db/application-name.ts";
 import { isBehindPooler } from "../db/connect.ts";
 import { appliedMigrations, changeSchema, MIGRATIONS_TABLE, migrateWithin } from "../db/migrations.ts";
 import { type Db, query } from "../db/query.ts";
 import { join, sql, verbatim } from "../db/sql.ts";
+import { APPLICATION_NAME } from "../db/transaction.ts";
 import { identifier, listForeignKeys, listTables } from "./catalogue.ts";
 import { BATCH_BYTES, type Backup, type BackupRow, type RowCounts, type TableHeading } from "./contents.ts";
 

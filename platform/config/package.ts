@@ -12,3 +12,5 @@ export function packageFile(path: string): string {
 }
 
 export const VERSION: string = JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version;
+
+export const WORKFLOW_BUNDLE = packageFile("dist/workflow-bundle.js");

@@ -1,9 +1,9 @@
 import type { Configuration } from "@mikro-orm/core";
 import { MikroORM, type Options } from "@mikro-orm/postgresql";
 import type pg from "pg";
-import { APPLICATION_NAME } from "./application-name.ts";
 import { allowPreparedStatements } from "./prepared.ts";
 import type { Db } from "./query.ts";
+import { APPLICATION_NAME } from "./transaction.ts";
 import { ABANDONED_AFTER_SECONDS, Watchdog, type WatchdogOptions } from "./watchdog.ts";
 
 /** JIT compilation costs Pollite's short statements far more than it saves. */

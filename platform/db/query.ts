@@ -4,6 +4,7 @@ import pg from "pg";
 import { preparedName } from "./prepared.ts";
 import { columnOf } from "./rows.ts";
 import type { Sql } from "./sql.ts";
+import { CLOCK, sql } from "./sql.ts";
 
 /** A forked entity manager, inside a transaction or not. */
 export type Db = EntityManager;
@@ -55,3 +56,8 @@ export type Fields<Entity> = {
 
 /** MikroORM marks the type of a property that has a default. */
 type WithoutOpt<Value> = Value extends Opt<infer Plain> ? Plain : Value;
+
+/** The time by the database's clock. A time that is stored, compared with rows or signed comes from here. */
+export async function readClock(db: Db): Promise<Date> {
+  return (await queryOne<{ now: Date }>(db, sql`select ${CLOCK} as now`)).now;
+}

@@ -29,3 +29,6 @@ export function maintenance<Result>(db: Db, work: (tx: Db) => Promise<Result>): 
     return work(tx);
   });
 }
+
+/** What Pollite's connections call themselves, by which they are told from those of psql and other programs. */
+export const APPLICATION_NAME = "pollite";

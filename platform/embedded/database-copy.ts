@@ -2,7 +2,7 @@ import { constants, type Stats } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, rm, statfs } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import pg from "pg";
-import { APPLICATION_NAME } from "../db/application-name.ts";
+import { APPLICATION_NAME } from "../db/transaction.ts";
 
 /** Left free, for what the running database writes meanwhile. */
 const SPARE_BYTES = 256 * 2 ** 20;

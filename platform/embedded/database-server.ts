@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { rm } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { PGLiteSocketHandler, type PGLiteSocketHandlerOptions } from "@electric-sql/pglite-socket";
-import { APPLICATION_NAME } from "../db/application-name.ts";
+import { APPLICATION_NAME } from "../db/transaction.ts";
 import type { SessionClient, SharedSession } from "./shared-session.ts";
 import { inWholeMessages } from "./whole-messages.ts";
 

@@ -1,4 +1,3 @@
-import type { Item } from "../../domain/reading/article.ts";
 import type { DocumentInput } from "../../domain/reading/document.ts";
 import type * as functions from "./functions.ts";
 
@@ -21,57 +20,22 @@ export interface Workload {
   bytes: number;
 }
 
-const WORKLOADS: { [Name in FunctionName]?: (input: InputOf<Name>) => Workload } = {
-  readDocument: ofDocument,
-  readAndClean: ofDocument,
-  readFullText: ({ bytes }) => ({ kind: "page", bytes: bytes.length }),
-  cleanContents: ({ items }) => ({
-    kind: "feed",
-    bytes: items.reduce((sum, item) => sum + rawLength(item), 0),
-  }),
-  compareVersions: ({ pairs }) => ({
-    kind: "page",
-    bytes: pairs.reduce(
-      (sum, { earlier, later }) =>
-        sum + (earlier.contentHtml?.length ?? 0) + (later.contentHtml?.length ?? 0),
-      0,
-    ),
-  }),
-  indexEntries: (articles) => ({
-    kind: "other",
-    bytes: articles.reduce((sum, { contentText }) => sum + (contentText?.length ?? 0), 0),
-  }),
-  snippetsOf: ({ texts }) => ({
-    kind: "other",
-    bytes: texts.reduce((sum, { contentText }) => sum + (contentText?.length ?? 0), 0),
-  }),
-  encodeWav: (bytes) => ({ kind: "other", bytes: bytes.length }),
-  readMp3: (bytes) => ({ kind: "other", bytes: bytes.length }),
-  checkEvents: ({ events }) => ({
-    kind: "other",
-    bytes: events.reduce((sum, { body }) => sum + body.length, 0),
-  }),
-  matchEvents: ({ events }) => ({
-    kind: "other",
-    bytes: events.reduce((sum, { article }) => sum + (article?.contentText?.length ?? 0), 0),
-  }),
-  contentOf: ofBodies,
-  divideIntoLists: ofBodies,
-  readOpml: (bytes) => ({ kind: "other", bytes: bytes.length }),
+const KINDS: { [Name in FunctionName]?: Workload["kind"] } = {
+  readDocument: "feed",
+  readAndClean: "feed",
+  cleanContents: "feed",
+  readFullText: "page",
+  compareVersions: "page",
 };
 
 export function workloadOf<Name extends FunctionName>(name: Name, input: InputOf<Name>): Workload {
-  return WORKLOADS[name]?.(input) ?? { kind: "other", bytes: 0 };
+  const { type, bytes } = input as Partial<DocumentInput>;
+  return { kind: type === "website" ? "page" : (KINDS[name] ?? "other"), bytes: lengthOf(bytes ?? input) };
 }
 
-function ofDocument({ type, bytes }: DocumentInput): Workload {
-  return { kind: type === "website" ? "page" : "feed", bytes: bytes.length };
-}
-
-function ofBodies({ bodies }: { bodies: string[] }): Workload {
-  return { kind: "other", bytes: bodies.reduce((sum, body) => sum + body.length, 0) };
-}
-
-function rawLength({ rawContent, rawSummary }: Item): number {
-  return (rawContent?.value.length ?? 0) + (rawSummary?.value.length ?? 0);
+/** Of all the strings and bytes in a value. */
+function lengthOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  return Object.values(value ?? {}).reduce((sum: number, member) => sum + lengthOf(member), 0);
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Connection } from "@temporalio/client";
 import { beforeAll, describe, expect, test } from "vitest";
-import type { Message } from "../../domain/digests/cost.ts";
+import type { LlmMessage } from "../../domain/digests/cost.ts";
 import { eventually } from "../support/eventually.ts";
 import { daysAgo, page, type TestItem } from "../support/feeds.ts";
 import type { Reply } from "../support/publishers.ts";
@@ -354,7 +354,7 @@ describe("with an LLM", () => {
     const { id, calls } = await scripted(replies, { topic: "quidditch" }, ["Snitch"]);
     const other = (await publishers.host()).feed("b", [{ title: "Quidditch", date: daysAgo(1) }]);
     await pollite.api.addSource(other, { podcastId: id });
-    const numbered = (call: number) => JSON.parse((calls[call].messages as Message[])[1].content);
+    const numbered = (call: number) => JSON.parse((calls[call].messages as LlmMessage[])[1].content);
 
     expect(await digestOf(id)).toMatchObject({ status: "completed", costCents, stories: [{ title }] });
     expect(calls).toHaveLength(3);

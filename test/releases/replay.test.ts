@@ -1,6 +1,6 @@
 import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
 import { expect, test } from "vitest";
-import { WORKFLOW_BUNDLE } from "../../worker/bundle-path.ts";
+import { WORKFLOW_BUNDLE } from "../../platform/config/package.ts";
 import * as workflows from "../../workflows/index.ts";
 import { historiesOf, recorded, releases } from "./recorded.ts";
 

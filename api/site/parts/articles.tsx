@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { spansOf } from "../../../domain/line.ts";
 import type { Snippet } from "../../../domain/search/snippet.ts";
 import { moreEdits, showChange, valueLines } from "../../../domain/watching/change.ts";
-import { spansOf } from "../../../domain/webhooks/line.ts";
 import type { Article } from "../../../entities/article/entity.ts";
 import { PATHS } from "../paths.ts";
 import { ChangedLines } from "./change.tsx";

@@ -2,9 +2,9 @@ import type { Child, PropsWithChildren } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { useIsReadOnly } from "../signed-in.ts";
 
-export type Tone = "green" | "blue" | "violet" | "amber" | "red" | "grey" | "accent";
+export type BadgeTone = "green" | "blue" | "violet" | "amber" | "red" | "grey" | "accent";
 
-export function Badge({ tone, children }: PropsWithChildren<{ tone: Tone }>): JSX.Element {
+export function Badge({ tone, children }: PropsWithChildren<{ tone: BadgeTone }>): JSX.Element {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 

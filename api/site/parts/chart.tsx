@@ -1,12 +1,12 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { number } from "../../../domain/explain/numbers.ts";
 import type { HourCounts } from "../../../entities/poll/counts.ts";
-import { Card, type Tone } from "./blocks.tsx";
+import { type BadgeTone, Card } from "./blocks.tsx";
 
 interface Series {
   count: Exclude<keyof HourCounts, "hour">;
   name: string;
-  tone: Tone;
+  tone: BadgeTone;
 }
 
 const HOURS_BETWEEN_LABELS = 6;
@@ -86,7 +86,7 @@ function Bar({
   left: number;
   width: number;
   share: number;
-  tone: Tone;
+  tone: BadgeTone;
 }): JSX.Element | null {
   if (share === 0) return null;
   const height = Math.max(share * 100, LEAST_BAR_PERCENT);

@@ -4,10 +4,10 @@ import { span } from "../../../domain/explain/time.ts";
 import { SECOND_MS } from "../../../domain/time.ts";
 import type { AudioView, DigestView } from "../../views/digest.ts";
 import { PATHS } from "../paths.ts";
-import { Badge, Command, type Tone } from "./blocks.tsx";
+import { Badge, type BadgeTone, Command } from "./blocks.tsx";
 import { Excerpt } from "./text.tsx";
 
-const STATUS_TONES: Record<DigestView["status"], Tone> = {
+const STATUS_TONES: Record<DigestView["status"], BadgeTone> = {
   pending: "blue",
   draft: "blue",
   completed: "green",

@@ -1,9 +1,9 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Health } from "../../../domain/polling/health.ts";
-import { Badge, type Tone } from "./blocks.tsx";
+import { Badge, type BadgeTone } from "./blocks.tsx";
 
 /** In the order in which the pages list them. */
-export const HEALTH_LOOKS: Record<Health, { tone: Tone; meaning: string }> = {
+export const HEALTH_LOOKS: Record<Health, { tone: BadgeTone; meaning: string }> = {
   ok: { tone: "green", meaning: "Answers and publishes" },
   new: { tone: "blue", meaning: "Not yet fetched" },
   silent: { tone: "violet", meaning: "Stopped publishing" },

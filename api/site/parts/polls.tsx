@@ -2,12 +2,12 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { number } from "../../../domain/explain/numbers.ts";
 import { pollDetail } from "../../../domain/explain/poll.ts";
 import type { Poll } from "../../polling/poll-schemas.ts";
-import { Badge, Card, type Tone } from "./blocks.tsx";
+import { Badge, type BadgeTone, Card } from "./blocks.tsx";
 import { Excerpt, RelativeTime } from "./text.tsx";
 
 const POLLS_UNFOLDED = 5;
 
-const OUTCOME_TONES: Record<Poll["outcome"], Tone> = {
+const OUTCOME_TONES: Record<Poll["outcome"], BadgeTone> = {
   ok: "green",
   "not-modified": "grey",
   throttled: "amber",

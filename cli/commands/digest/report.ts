@@ -7,10 +7,10 @@ import type { Cell, Column } from "../terminal/table.ts";
 import { plainLines, type Tone } from "../terminal/text.ts";
 
 export const FORMATS = ["text", "html", "script"] as const;
-export type Format = (typeof FORMATS)[number];
+export type DigestFormat = (typeof FORMATS)[number];
 
 /** Only the digest goes to standard output, so that it can be piped into mail. */
-export async function printText(digest: Digest, format: Format): Promise<void> {
+export async function printText(digest: Digest, format: DigestFormat): Promise<void> {
   const { id, status, error } = digest;
   const body = digest[format];
   if (body !== null) await print(`${plainLines(body.trimEnd())}\n`);

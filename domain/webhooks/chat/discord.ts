@@ -1,6 +1,6 @@
+import { type Line, linesWithin, spansOf, textWithin } from "../../line.ts";
 import { shorten } from "../../reading/text.ts";
 import { jsonPayload, type Payload } from "../formats.ts";
-import { type Line, linesWithin, spansOf, textWithin } from "../line.ts";
 import type { Message } from "../message.ts";
 
 /** Discord's limits for an embed. Together they are below its limit of 6,000 for a whole message. */

@@ -1,6 +1,6 @@
+import { linesWithin, plainText } from "../../line.ts";
 import { shorten } from "../../reading/text.ts";
 import type { Payload } from "../formats.ts";
-import { linesWithin, plainText } from "../line.ts";
 import type { Message } from "../message.ts";
 
 /** ntfy turns a body of 4,096 bytes into an attachment. */

@@ -1,5 +1,5 @@
+import { type Line, linesWithin, spansOf, textWithin } from "../../line.ts";
 import { jsonPayload, type Payload } from "../formats.ts";
-import { type Line, linesWithin, spansOf, textWithin } from "../line.ts";
 import type { Message } from "../message.ts";
 
 /** Slack advises at most this many characters in `text`. */

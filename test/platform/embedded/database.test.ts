@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { APPLICATION_NAME } from "../../../platform/db/application-name.ts";
+import { APPLICATION_NAME } from "../../../platform/db/transaction.ts";
 import type * as source from "../../../platform/embedded/database.ts";
 import { copyDatabase } from "../../../platform/embedded/database-copy.ts";
 import { prepareSocket } from "../../../platform/embedded/database-socket.ts";

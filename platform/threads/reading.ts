@@ -1,25 +1,21 @@
-import type { Item } from "../../../domain/reading/article.ts";
-import { type Content, cleanContent } from "../../../domain/reading/content.ts";
-import {
-  type DocumentInput,
-  type Reading,
-  readDocument as readText,
-} from "../../../domain/reading/document.ts";
-import { escapeText } from "../../../domain/reading/escaping.ts";
+import type { Item } from "../../domain/reading/article.ts";
+import { type Content, cleanContent } from "../../domain/reading/content.ts";
+import { type DocumentInput, type Reading, readDocument as readText } from "../../domain/reading/document.ts";
+import { escapeText } from "../../domain/reading/escaping.ts";
 import {
   type FullText,
   type FullTextInput,
   readFullText as readPage,
-} from "../../../domain/reading/full-text.ts";
-import { sanitise } from "../../../domain/reading/html/sanitise.ts";
-import { readOpml } from "../../../domain/reading/opml/read.ts";
-import { isPdf, readPdf } from "../../../domain/reading/pdf.ts";
-import type { Searchable } from "../../../domain/search/document.ts";
-import { matcherOf } from "../../../domain/search/match.ts";
-import { parseStoredFilter } from "../../../domain/search/parse.ts";
-import type { Change } from "../../../domain/watching/change.ts";
-import { changeBetween, type Version } from "../../../domain/watching/compare.ts";
-import type { PageRules } from "../../../domain/watching/rules.ts";
+} from "../../domain/reading/full-text.ts";
+import { sanitise } from "../../domain/reading/html/sanitise.ts";
+import { readOpml } from "../../domain/reading/opml/read.ts";
+import { isPdf, readPdf } from "../../domain/reading/pdf.ts";
+import type { Searchable } from "../../domain/search/document.ts";
+import { matcherOf } from "../../domain/search/match.ts";
+import { parseStoredFilter } from "../../domain/search/parse.ts";
+import type { Change } from "../../domain/watching/change.ts";
+import { changeBetween, type Version } from "../../domain/watching/compare.ts";
+import type { PageRules } from "../../domain/watching/rules.ts";
 
 export { readOpml };
 

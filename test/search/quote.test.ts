@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { plainText } from "../../domain/line.ts";
 import { parseFilter } from "../../domain/search/parse.ts";
-import { plainText } from "../../domain/webhooks/line.ts";
-import { quoteOf } from "../../domain/webhooks/quote.ts";
+import { quoteOf } from "../../domain/search/quote.ts";
 
 function quoted(filter: string, contentText: string | null, summary: string | null = null) {
   const quote = quoteOf(parseFilter(filter), { contentText, summary });

@@ -1,5 +1,5 @@
-import { collapseSpace, shorten } from "../reading/text.ts";
-import { isHidden } from "../secrets/hide.ts";
+import { collapseSpace, shorten } from "./reading/text.ts";
+import { isHidden } from "./secrets/hide.ts";
 
 /** Plain text with no line break in it. With a `url`, the whole of it is a link. */
 export interface Line {

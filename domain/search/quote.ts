@@ -1,9 +1,9 @@
 import { sentencesOf } from "../digests/sentences.ts";
 import { UNSPACED } from "../digests/words.ts";
-import { matcherOf } from "../search/match.ts";
-import type { Phrase, Query } from "../search/query.ts";
-import type { EventArticle } from "./event.ts";
-import { type Line, line, type Mark } from "./line.ts";
+import { type Line, line, type Mark } from "../line.ts";
+import type { Searchable } from "./document.ts";
+import { matcherOf } from "./match.ts";
+import type { Phrase, Query } from "./query.ts";
 
 const MAX_QUOTE_LENGTH = 400;
 /** A text is searched in blocks, which overlap so that one of them holds the whole of a phrase. */
@@ -17,7 +17,7 @@ const WORD = new RegExp(`[${UNSPACED}]\\p{M}*|${LETTER}+(?:\\u00ad${LETTER}+)*[+
  * The sentence in which an article matches a query, with the words marked: of the first to have any, the one with the most.
  * Null if they are only in its title or its other fields.
  */
-export function quoteOf(query: Query, article: Pick<EventArticle, "contentText" | "summary">): Line | null {
+export function quoteOf(query: Query, article: Pick<Searchable, "contentText" | "summary">): Line | null {
   const text = `${article.contentText ?? ""}\n${article.summary ?? ""}`;
   const wanted = wantedWords(query, true);
   for (let start = 0; start < text.length && wanted.length > 0; start += BLOCK_LENGTH) {

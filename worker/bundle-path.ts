@@ -1,3 +1,0 @@
-import { packageFile } from "../platform/config/package.ts";
-
-export const WORKFLOW_BUNDLE = packageFile("dist/workflow-bundle.js");
