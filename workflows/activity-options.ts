@@ -1,4 +1,6 @@
-import type { ActivityOptions } from "@temporalio/workflow";
+import { type ActivityOptions, proxyActivities } from "@temporalio/workflow";
+import type { Activities } from "../activities/index.ts";
+import { TASK_QUEUES } from "../platform/temporal/protocol.ts";
 
 /** An activity fails only when our own infrastructure does, so it is tried until that is back. */
 const retry = { initialInterval: "1s", maximumInterval: "10s" } as const;
@@ -16,3 +18,8 @@ export const HEARTBEATING = {
   heartbeatTimeout: "15s",
   retry,
 } satisfies ActivityOptions;
+
+/** For all long work but the polls. The Web UI shows `summary`. */
+export function inBackground(summary?: string): Activities {
+  return proxyActivities<Activities>({ ...HEARTBEATING, taskQueue: TASK_QUEUES.background, summary });
+}

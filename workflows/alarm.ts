@@ -1,4 +1,13 @@
-import { ActivityFailure, CancellationScope, isCancellation, sleep } from "@temporalio/workflow";
+import {
+  ActivityFailure,
+  CancellationScope,
+  defineSignal,
+  isCancellation,
+  setHandler,
+  sleep,
+} from "@temporalio/workflow";
+import { WAKE_SIGNAL } from "../platform/temporal/protocol.ts";
+import { isHistoryLong } from "./history.ts";
 
 /** A flag that a wake signal sets, and a sleep that the signal cuts short. */
 export class Alarm {
@@ -21,6 +30,25 @@ export class Alarm {
     await unlessCancelled(this.sleeping, () => sleep(ms, { summary }));
     this.sleeping = null;
   }
+}
+
+/**
+ * Repeats `work`, and sleeps in between for as long as it asks, or until a wake signal. It is done when `work` gives
+ * null. False if the history grew long before that.
+ */
+export async function workUntilDone<Wait>(
+  work: () => Promise<Wait | null>,
+  sleepFor: (wait: Wait) => [ms: number, summary: string],
+): Promise<boolean> {
+  const alarm = new Alarm();
+  setHandler(defineSignal(WAKE_SIGNAL), () => alarm.ring());
+  while (!isHistoryLong()) {
+    alarm.reset();
+    const wait = await work();
+    if (wait !== null) await alarm.sleep(...sleepFor(wait));
+    else if (!alarm.rang) return true;
+  }
+  return false;
 }
 
 /** Null if `scope` was cancelled. The cancellation of the whole workflow still ends it. */

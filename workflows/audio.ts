@@ -1,11 +1,9 @@
-import { continueAsNew, proxyActivities, sleep } from "@temporalio/workflow";
+import { continueAsNew, sleep } from "@temporalio/workflow";
 import type { AudioProgress } from "../activities/audio/speak.ts";
-import type { Activities } from "../activities/index.ts";
-import { TASK_QUEUES } from "../platform/temporal/protocol.ts";
-import { HEARTBEATING } from "./activity-options.ts";
+import { inBackground } from "./activity-options.ts";
 import { isHistoryLong } from "./history.ts";
 
-const { speakPiece } = proxyActivities<Activities>({ ...HEARTBEATING, taskQueue: TASK_QUEUES.background });
+const { speakPiece } = inBackground();
 
 /** Speaks a completed digest, a piece at a time. If it is started again, it continues after the stored pieces. */
 export async function audioWorkflow(digestId: string): Promise<{ status: AudioProgress["status"] }> {

@@ -1,15 +1,11 @@
-import { continueAsNew, proxyActivities } from "@temporalio/workflow";
+import { continueAsNew } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
-import { TASK_QUEUES } from "../platform/temporal/protocol.ts";
-import { HEARTBEATING } from "./activity-options.ts";
+import { inBackground } from "./activity-options.ts";
 import { isHistoryLong } from "./history.ts";
 
 type CleanupCounts = Awaited<ReturnType<Activities["deleteExpired"]>>["deleted"];
 
-const { deleteExpired, finishCleanup } = proxyActivities<Activities>({
-  ...HEARTBEATING,
-  taskQueue: TASK_QUEUES.background,
-});
+const { deleteExpired, finishCleanup } = inBackground();
 
 interface CleanupSoFar {
   startedAt: string;

@@ -3,11 +3,10 @@ import { executeChild, ParentClosePolicy, proxyActivities, sleep, uuid4 } from "
 import type { DigestProgress } from "../activities/digests/finish.ts";
 import type { Activities } from "../activities/index.ts";
 import { digestWorkflowId, type ScheduledDigest, TASK_QUEUES } from "../platform/temporal/protocol.ts";
-import { BRIEF, HEARTBEATING } from "./activity-options.ts";
+import { BRIEF, inBackground } from "./activity-options.ts";
 
-const taskQueue = TASK_QUEUES.background;
-const { openScheduledDigest } = proxyActivities<Activities>({ ...BRIEF, taskQueue });
-const { gatherArticles, writeDigest } = proxyActivities<Activities>({ ...HEARTBEATING, taskQueue });
+const { openScheduledDigest } = proxyActivities<Activities>({ ...BRIEF, taskQueue: TASK_QUEUES.background });
+const { gatherArticles, writeDigest } = inBackground();
 
 /** Writes a pending digest. If it is started again, it continues from the state in the database. */
 export async function digestWorkflow(

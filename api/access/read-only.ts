@@ -3,8 +3,7 @@ import { matchedRoutes } from "hono/route";
 import { type Db, query } from "../../platform/db/query.ts";
 import { sql } from "../../platform/db/sql.ts";
 import { idParams } from "../http/fields.ts";
-import { notFound, Problem } from "../http/problem.ts";
-import { validated } from "../http/validation.ts";
+import { notFound, Problem, validated } from "../http/problem.ts";
 import type { Caller } from "./caller.ts";
 import { READ_ONLY_ROUTES } from "./read-only-routes.ts";
 

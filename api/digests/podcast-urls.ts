@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { Podcast } from "../../entities/podcast/entity.ts";
 import type { Settings } from "../../platform/config/settings.ts";
-import { callerOrigin } from "../http/origin.ts";
+import { callerOrigin } from "../http/routing.ts";
 
 export const DEFAULT_IMAGE_PATH = "/podcast-image.png";
 

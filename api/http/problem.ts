@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { isGrpcServiceError, ServiceError } from "@temporalio/client";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
+import type { z } from "zod";
 import type { Log } from "../../platform/config/log.ts";
 import { isDatabaseOutage } from "../../platform/db/outage.ts";
 
@@ -61,4 +62,26 @@ export function problemResponse(c: Context, { status, message, members }: Proble
   if (c.req.path.startsWith(RPC_PREFIX)) return c.json({ code: RPC_CODES[status], message }, status);
   const problem = { type: "about:blank", title: STATUS_CODES[status], status, detail: message, ...members };
   return c.body(JSON.stringify(problem), status, { "Content-Type": "application/problem+json" });
+}
+
+export const MAX_ERRORS = 20;
+
+/** Names each field at fault. It quotes no value, since some are secrets. */
+export function validationProblem(error: z.ZodError): Problem {
+  const errors = error.issues.flatMap((issue) => {
+    const field = (...more: string[]): string => [...issue.path, ...more].join(".") || "body";
+    if (issue.code === "unrecognized_keys")
+      return issue.keys.map((key) => ({ field: field(key), message: "unknown field" }));
+    const message = issue.message
+      .replace(/^Invalid \w+: (?=expected)/, "")
+      .replace(/^expected \w+, received undefined/, "is required");
+    return [{ field: field(), message }];
+  });
+  return invalid(errors.slice(0, MAX_ERRORS));
+}
+
+export function validated<Value>(schema: z.ZodType<Value>, input: unknown): Value {
+  const result = schema.safeParse(input);
+  if (!result.success) throw validationProblem(result.error);
+  return result.data;
 }

@@ -1,5 +1,6 @@
 import { OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
-import { validationProblem } from "./validation.ts";
+import type { Context } from "hono";
+import { validationProblem } from "./problem.ts";
 
 type JsonContent<Schema> = { content: { "application/json": { schema: Schema } } };
 
@@ -54,4 +55,13 @@ export function gives<Schema extends z.ZodType>(
   description: string,
 ): JsonContent<Schema> & { description: string } {
   return { description, content: { "application/json": { schema } } };
+}
+
+/** Where the caller reached us, also through a proxy. It is the caller's own word, so only for its reply. */
+export function callerOrigin(c: Context): string {
+  const own = new URL(c.req.url);
+  const forwarded = (name: string): string | undefined =>
+    c.req.header(`X-Forwarded-${name}`)?.split(",")[0]?.trim();
+  const scheme = forwarded("Proto") === "https" ? "https:" : own.protocol;
+  return URL.parse(`${scheme}//${forwarded("Host") || own.host}`)?.origin ?? own.origin;
 }

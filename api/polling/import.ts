@@ -8,8 +8,7 @@ import { transaction } from "../../platform/db/transaction.ts";
 import { ReadingLimitError } from "../../platform/threads/pool.ts";
 import type { ApiContext } from "../context.ts";
 import { requirePodcast } from "../digests/podcasts.ts";
-import { Problem } from "../http/problem.ts";
-import { validationProblem } from "../http/validation.ts";
+import { Problem, validationProblem } from "../http/problem.ts";
 import { MAX_TAGS, newSourceSchema } from "./source-schemas.ts";
 
 const BATCH: Budget = { rows: 1000, bytes: 4 * MB };

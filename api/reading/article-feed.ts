@@ -6,7 +6,7 @@ import { chooseEntries, entryVersions, type FeedChoice, loadEntries } from "../.
 import { isOwner } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
 import { feedHeaders, isCurrent, NOT_MODIFIED } from "../digests/feed-access.ts";
-import { callerOrigin } from "../http/origin.ts";
+import { callerOrigin } from "../http/routing.ts";
 import { articlesSeenBy, prepareSearch } from "./articles.ts";
 
 export const FEED_FORMATS = [

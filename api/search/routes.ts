@@ -4,8 +4,7 @@ import { type SavedSearch, SavedSearchEntity } from "../../entities/saved-search
 import type { ApiContext } from "../context.ts";
 import { openedByRequest, tokenQuery } from "../digests/feed-access.ts";
 import { idParams, pageOf, paging } from "../http/fields.ts";
-import { callerOrigin } from "../http/origin.ts";
-import { DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
+import { callerOrigin, DELETED, gives, router, routesTagged, takes } from "../http/routing.ts";
 import { articleFeed, FEED_FORMATS, feedResponses } from "../reading/article-feed.ts";
 import { newSearchSchema, searchEditSchema, searchSchema } from "./schemas.ts";
 import { createSearch, deleteSearch, editSearch, findSearch } from "./searches.ts";

@@ -5,10 +5,9 @@ import { utc } from "../../domain/explain/time.ts";
 import { shorten } from "../../domain/reading/text.ts";
 import { VERSION } from "../../platform/config/package.ts";
 import { ICON, STYLE } from "./assets.ts";
-import { Badge } from "./parts/blocks.tsx";
+import { Badge, SignedIn } from "./parts/blocks.tsx";
 import { Excerpt } from "./parts/text.tsx";
 import { PATHS } from "./paths.ts";
-import { SignedIn } from "./signed-in.ts";
 
 const SECTIONS = {
   Overview: PATHS.overview,

@@ -1,7 +1,9 @@
 import type { Context } from "hono";
 import type { JSONParsed } from "hono/utils/types";
 import type { z } from "zod";
+import type { SchedulerState } from "../../domain/explain/scheduler-fault.ts";
 import type { Podcast } from "../../entities/podcast/entity.ts";
+import { readServiceState } from "../../entities/service/state.ts";
 import { query } from "../../platform/db/query.ts";
 import { allOf, sql } from "../../platform/db/sql.ts";
 import { type Caller, maySee } from "../access/caller.ts";
@@ -9,8 +11,8 @@ import type { ApiContext } from "../context.ts";
 import { findPodcast } from "../digests/podcasts.ts";
 import type { Paging } from "../http/cursors.ts";
 import { idParams } from "../http/fields.ts";
-import { notFound, Problem } from "../http/problem.ts";
-import { validated, validationProblem } from "../http/validation.ts";
+import { notFound, Problem, validated, validationProblem } from "../http/problem.ts";
+import { readSchedulerStatus } from "../service/status-routes.ts";
 
 /** What a page's data is loaded for. */
 export interface PageRequest {
@@ -83,4 +85,14 @@ export async function listedPodcast(
 /** A view as a client of the API gets it, which is the form that `explain/` takes. */
 export function asReply<View>(view: View): JSONParsed<View> {
   return JSON.parse(JSON.stringify(view));
+}
+
+/** Null for a podcast's key, which sees nothing of the installation as a whole. */
+export async function loadSchedulerState({ context, caller }: PageRequest): Promise<SchedulerState | null> {
+  if (caller.podcastId !== undefined) return null;
+  const [scheduler, { networkDownSince }] = await Promise.all([
+    readSchedulerStatus(context.temporal),
+    readServiceState(context.db),
+  ]);
+  return asReply({ scheduler, networkDownSince, temporalUiUrl: context.settings.temporal.uiUrl });
 }

@@ -18,13 +18,12 @@ import { loadPodcasts, PodcastsPage } from "./pages/podcasts.tsx";
 import { loadSearch, SearchPage } from "./pages/search.tsx";
 import { loadSource, SourcePage } from "./pages/source.tsx";
 import { loadSources, SourcesPage } from "./pages/sources.tsx";
-import { Badge, Command } from "./parts/blocks.tsx";
+import { Badge, Command, SignedIn } from "./parts/blocks.tsx";
 import { Excerpt } from "./parts/text.tsx";
 import { PATHS } from "./paths.ts";
 import type { PageProps, PageRequest } from "./request.ts";
 import { Sessions } from "./session.ts";
 import { requireSession, signIn, signOut } from "./sign-in.tsx";
-import { SignedIn } from "./signed-in.ts";
 
 /** The pages have no script and no inline style, and load nothing from elsewhere. */
 const strictHeaders = secureHeaders({

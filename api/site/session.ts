@@ -6,7 +6,7 @@ import { SessionEntity } from "../../entities/session/entity.ts";
 import { bearerToken, identify } from "../access/authorise.ts";
 import { type Caller, OPERATOR, useReadOnlyKey } from "../access/caller.ts";
 import type { ApiContext } from "../context.ts";
-import { callerOrigin } from "../http/origin.ts";
+import { callerOrigin } from "../http/routing.ts";
 
 const COOKIE = "pollite_session";
 const LIFETIME_MS = 14 * DAY_MS;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { PolliteClient, SourceFilter } from "../../client/index.ts";
 import { plural } from "../../domain/explain/numbers.ts";
-import { nameOf } from "../../domain/explain/source-name.ts";
+import { nameOf } from "../../domain/explain/replies.ts";
 import { connect } from "./connection.ts";
 import { EXIT, exitForPolls } from "./exit.ts";
 import { SOURCE_HELP } from "./names.ts";

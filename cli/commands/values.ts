@@ -1,7 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { addMs } from "../../domain/time.ts";
+import { addMs, readDurationMs } from "../../domain/time.ts";
 import type { ValueRules } from "../../domain/watching/values.ts";
-import { readDurationMs } from "../../platform/config/duration.ts";
 import { CommandError, EXIT } from "./exit.ts";
 
 /** Readers for the values of options. Ranges are left to the server, which names the field. */

@@ -68,3 +68,7 @@ export interface PollReply {
   error: string | null;
   warning: string | null;
 }
+
+export function nameOf({ label, title, url }: Pick<SourceReply, "label" | "title" | "url">): string {
+  return label || title || url;
+}

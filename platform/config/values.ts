@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { DAY_MS, SECOND_MS } from "../../domain/time.ts";
-import { readDurationMs } from "./duration.ts";
+import { DAY_MS, readDurationMs, SECOND_MS } from "../../domain/time.ts";
 
 /** Each schema's error is a phrase that completes "expected …". */
 

@@ -19,7 +19,7 @@ import {
   PausedHosts,
 } from "../parts/trouble.tsx";
 import type { PageProps, PageRequest } from "../request.ts";
-import { loadSchedulerState } from "../scheduler-state.ts";
+import { loadSchedulerState } from "../request.ts";
 
 const MOST_LISTED = 5;
 

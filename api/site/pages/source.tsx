@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { healthWords } from "../../../domain/explain/health.ts";
 import type { PodcastReply } from "../../../domain/explain/replies.ts";
+import { nameOf } from "../../../domain/explain/replies.ts";
 import type { SchedulerState } from "../../../domain/explain/scheduler-fault.ts";
-import { nameOf } from "../../../domain/explain/source-name.ts";
 import { webSubWords } from "../../../domain/explain/websub.ts";
 import { explain, nextPollWords, type Situation } from "../../../domain/explain/why.ts";
 import { effectivePodcast } from "../../../domain/polling/overrides.ts";
@@ -23,16 +23,21 @@ import { type SourceView, sourceViews } from "../../views/source.ts";
 import { fixesFor } from "../fixes.ts";
 import { Heading, Layout } from "../layout.tsx";
 import { Articles } from "../parts/articles.tsx";
-import { Card, Command, Facts } from "../parts/blocks.tsx";
+import { Card, Command, Facts, useIsReadOnly } from "../parts/blocks.tsx";
 import { HealthBadge } from "../parts/health.tsx";
 import { Pager } from "../parts/pager.tsx";
 import { Polls } from "../parts/polls.tsx";
 import { isWatchedPage, SourceFacts } from "../parts/source.tsx";
 import { Excerpt, ExternalLink } from "../parts/text.tsx";
 import { PATHS, withQuery } from "../paths.ts";
-import { asReply, fullIdOf, type PageProps, type PageRequest, pagingOf } from "../request.ts";
-import { loadSchedulerState } from "../scheduler-state.ts";
-import { useIsReadOnly } from "../signed-in.ts";
+import {
+  asReply,
+  fullIdOf,
+  loadSchedulerState,
+  type PageProps,
+  type PageRequest,
+  pagingOf,
+} from "../request.ts";
 
 interface SourceDetails {
   source: Source;

@@ -1,6 +1,7 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import { createContext, useContext } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { useIsReadOnly } from "../signed-in.ts";
+import type { Caller } from "../../access/caller.ts";
 
 export type BadgeTone = "green" | "blue" | "violet" | "amber" | "red" | "grey" | "accent";
 
@@ -50,4 +51,11 @@ export function Facts({ facts }: { facts: [label: string, value: Child][] }): JS
         ))}
     </dl>
   );
+}
+
+/** Whoever is signed in. Null before that, and on an installation that has no API_KEY. */
+export const SignedIn = createContext<Caller | null>(null);
+
+export function useIsReadOnly(): boolean {
+  return useContext(SignedIn)?.readOnly ?? false;
 }

@@ -1,7 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { Heading } from "../layout.tsx";
-import { useIsReadOnly } from "../signed-in.ts";
-import { Command } from "./blocks.tsx";
+import { Command, useIsReadOnly } from "./blocks.tsx";
 
 export function FirstFeed({ podcastId }: { podcastId?: string }): JSX.Element {
   if (useIsReadOnly())

@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { nameOf } from "../../../domain/explain/source-name.ts";
+import { nameOf } from "../../../domain/explain/replies.ts";
 import { span } from "../../../domain/explain/time.ts";
 import { MINUTE_MS, SECOND_MS } from "../../../domain/time.ts";
 import type { Source } from "../../polling/source-schemas.ts";

@@ -9,8 +9,7 @@ import { type Db, query } from "../../../platform/db/query.ts";
 import { sql } from "../../../platform/db/sql.ts";
 import type { HostView } from "../../views/host.ts";
 import { PATHS, withQuery } from "../paths.ts";
-import { useIsReadOnly } from "../signed-in.ts";
-import { Badge, Card, Command } from "./blocks.tsx";
+import { Badge, Card, Command, useIsReadOnly } from "./blocks.tsx";
 import { Excerpt, RelativeTime } from "./text.tsx";
 
 export interface FailingWebhook
