@@ -18,7 +18,10 @@ describe.for(releases)("the database of release %s", (release) => {
   test.for(Object.keys(replies))("gives the reply that it gave to %s", async (path) => {
     const port = new URL(pollite.api.url).port;
     const expected = JSON.parse(
-      JSON.stringify(replies[path]).replace(/(?<="http:\/\/127\.0\.0\.1:)\d+(?=\/(podcasts|digests))/g, port),
+      JSON.stringify(replies[path]).replace(
+        /(?<="http:\/\/127\.0\.0\.1:)\d+(?=\/(podcasts|digests|searches))/g,
+        port,
+      ),
     );
     await eventually(async () => expect(await pollite.api.get(path)).toMatchObject(expected), 20_000);
   });

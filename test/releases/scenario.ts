@@ -70,6 +70,8 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
 
   await pollInBatches(pollite, publishers);
   await takePushes(pollite, publishers);
+  await keepSecrets(pollite, publishers);
+  const briefing = await watchForBriefing(pollite, publishers);
 
   // A tick starts two host workflows for one slot, and a refresh takes the second out of that backlog.
   const slow = await api.addIdleSource(busy.serve("/a", { body: rss(["Slow"]), delayMs: 6000 }));
@@ -95,6 +97,8 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
     const { id } = await api.post(`/podcasts/${podcast.id}/digests`);
     await eventually(() => temporal.workflow.getHandle(`digest/${id}`).result());
   }
+  const draft = await api.post(`/podcasts/${briefing.id}/digests`);
+  await eventually(() => temporal.workflow.getHandle(`digest/${draft.id}`).result());
   await api.patch(`/podcasts/${podcast.id}`, { cron: "0 7 1 1 *", timezone: "Europe/Oslo" });
   await sleep(2000);
   for await (const { scheduleId, action } of temporal.schedule.list()) {
@@ -112,6 +116,8 @@ export async function liveThrough(pollite: Pollite, publishers: Publishers) {
     "/hosts",
     "/webhooks",
     "/keys",
+    "/searches",
+    `/podcasts/${briefing.id}/digests?status=draft`,
     "/articles?includeCopies=false",
     `/sources/${feed.id}/polls`,
     ...podcastPaths,
@@ -132,6 +138,66 @@ async function pollInBatches(pollite: Pollite, publishers: Publishers) {
   await eventually(async () => {
     for (const id of ids) if ((await api.polls(id)).length < 2) throw new Error("not polled again");
   });
+}
+
+/** A feed repeats the token of its URL, and a worker searches the older text for it. */
+async function keepSecrets(pollite: Pollite, publishers: Publishers) {
+  const host = await publishers.host();
+  const token = "k7Qx2mVb9TzR4wLp8sYd";
+  const items = [{ title: "For members", link: `https://news.example/members?token=${token}` }];
+  await pollite.api.addSource(host.serve(`/feed?token=${token}`, { body: rss(items) }), NEVER_DUE);
+  await pollite.sql("update secrets set unsearched = 'older'");
+  await eventually(() => pollite.temporal.workflow.getHandle("secrets").result());
+}
+
+/** A price and a list change. That leaves a saved search, a roll-up that is still open, and a draft. */
+async function watchForBriefing(pollite: Pollite, publishers: Publishers) {
+  const { api } = pollite;
+  const [shop, receiver] = await publishers.hosts(2);
+  const podcast = await api.addPodcast({
+    name: "Briefing",
+    review: true,
+    maxArticleAgeDays: CENTURY_DAYS,
+    intro: "Good morning.",
+    sections: [{ title: "Kettles", query: "kettle" }, { title: "Other news" }],
+  });
+  const podcastId = podcast.id;
+  await api.post("/searches", { name: "Kettles", q: "kettle", podcastId });
+  const rollUp = {
+    name: "weekly",
+    format: "ntfy",
+    podcastId,
+    rollUpMinutes: 10_080,
+    events: ["article.created"],
+  };
+  const webhook = await api.post("/webhooks", { ...rollUp, url: receiver.serve("/topic", {}) });
+  await api.post("/webhooks", { url: receiver.serve("/hook", {}), podcastId, filter: "welder" });
+
+  const watches = [
+    [
+      { values: { price: { selector: ".price" } } },
+      (nth) => `<p>The kettle costs <b class="price">€${nth}9</b>.</p>`,
+    ],
+    [
+      { itemSelector: "li" },
+      (nth) => `<ul><li><a href="/job">${nth === 1 ? "Night welder" : "Night clerk"}</a></li></ul>`,
+    ],
+  ];
+  for (const [index, [fields, html]] of watches.entries()) {
+    const url = shop.serve(`/${index}`, (_, nth) => ({
+      headers: { "Content-Type": "text/html; charset=utf-8" },
+      body: `<title>The shop</title><main>${html(nth)}</main>`,
+    }));
+    await api.poll((await api.addSource(url, { ...NEVER_DUE, type: "website", podcastId, ...fields })).id);
+  }
+  await eventually(async () => {
+    const held = await pollite.sql(
+      "update deliveries set due_at = '2999-01-01' where webhook_id = $1 returning id",
+      [webhook.id],
+    );
+    if (held.length === 0) throw new Error("nothing is rolled up");
+  });
+  return podcast;
 }
 
 /** One subscription is pushed to and stays, and one ends with its source. */
