@@ -1,7 +1,16 @@
 import { defineConfig } from "vitest/config";
 
 const SERVICE = "test/**/*.service.test.ts";
-const EMBEDDED = "test/platform/embedded/*.test.ts";
+/** These start an embedded service, or change what a module holds. */
+const ISOLATED = [
+  "test/platform/embedded/*.test.ts",
+  "test/{copies,secrets}/upgrade.test.ts",
+  "test/platform/{entities,db/watchdog}.test.ts",
+  "test/polling/{drafts,restored-state,store}.test.ts",
+  "test/reading/old-text.test.ts",
+  "test/releases/replay.test.ts",
+  "test/webhooks/check.test.ts",
+];
 
 const everyProject = {
   // With more tests at once, a poll on two slow cores can outlast the 30 s for which the API waits,
@@ -19,9 +28,16 @@ export default defineConfig({
     projects: [
       // Not isolated, so that a worker can hand a running Pollite from one file to the next.
       { test: { ...everyProject, name: "service", include: [SERVICE], isolate: false } },
-      { test: { ...everyProject, name: "embedded", include: [EMBEDDED] } },
+      { test: { ...everyProject, name: "isolated", include: ISOLATED } },
       {
-        test: { ...everyProject, name: "unit", include: ["test/**/*.test.ts"], exclude: [SERVICE, EMBEDDED] },
+        test: {
+          ...everyProject,
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: [SERVICE, ...ISOLATED],
+          isolate: false,
+          setupFiles: "test/support/restore-globals.ts",
+        },
       },
     ],
   },

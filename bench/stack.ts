@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { msToTs } from "@temporalio/common";
 import { Api } from "../test/support/api.ts";
-import { createDatabase, runSql } from "../test/support/database.ts";
+import { asPollite, createDatabase, runSql } from "../test/support/database.ts";
 import { eventually, sleep } from "../test/support/eventually.ts";
 import { type Env, PolliteProcess, unusedPort } from "../test/support/process.ts";
 import { type Publisher, Publishers as Receivers } from "../test/support/publishers.ts";
@@ -73,7 +73,7 @@ export class Stack {
   }
 
   sql(text: string, values?: unknown[]): Promise<Record<string, string>[]> {
-    return runSql(this.databaseUrl, text, values);
+    return runSql(asPollite(this.databaseUrl), text, values);
   }
 
   /** One follows a name that is in the news. Each of the others follows a client that is not, as most do on any day. */

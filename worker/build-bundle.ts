@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { rename, writeFile } from "node:fs/promises";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { packageFile, WORKFLOW_BUNDLE } from "../platform/config/package.ts";
 
@@ -7,4 +7,6 @@ const { code } = await bundleWorkflowCode({
   workflowsPath: packageFile("dist/workflows/index.js"),
   logger: new DefaultLogger("WARN"),
 });
-await writeFile(WORKFLOW_BUNDLE, code);
+// A worker that starts meanwhile must not read half of it.
+await writeFile(`${WORKFLOW_BUNDLE}.draft`, code);
+await rename(`${WORKFLOW_BUNDLE}.draft`, WORKFLOW_BUNDLE);

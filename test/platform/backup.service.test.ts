@@ -53,18 +53,13 @@ async function withDatabase<Result>(env: Env, use: (url: string) => Promise<Resu
 /** A checksum of each table's rows, with the sequences, foreign keys and migrations. Read without the code under test. */
 function contentsOf(env: Env) {
   return withDatabase(env, async (url) => {
-    const contents: Record<string, unknown> = {};
-    for (const { tablename } of await runSql(
-      url,
-      "select tablename from pg_tables where schemaname = 'public'",
-    )) {
+    const tables = await runSql(url, "select tablename from pg_tables where schemaname = 'public'");
+    const checksums = tables.map(({ tablename }) => {
       // The offset is meant to differ between servers.
       const row = tablename === "mikro_orm_migrations" ? "name" : "(to_jsonb(t) - 'position_offset')::text";
-      contents[tablename] = await runSql(
-        `${url}?options=-ctimezone=UTC`,
-        `select md5(${row}) from "${tablename}" t order by 1`,
-      );
-    }
+      return `array(select md5(${row}) from "${tablename}" t order by 1) as "${tablename}"`;
+    });
+    const [contents] = await runSql(`${url}?options=-ctimezone=UTC`, `select ${checksums}`);
     contents.sequences = await runSql(
       url,
       "select sequencename, last_value from pg_sequences where sequencename !~ 'mikro' order by 1",

@@ -1,12 +1,11 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { startEmbeddedDatabase } from "../../dist/platform/embedded/database.js";
 import { connectDatabase } from "../../entities/database.ts";
-import { createDatabase, postgresUrl } from "../support/database.ts";
+import { createDatabase, postgresUrl, startEmptyDatabase } from "../support/database.ts";
 
 export async function emptyDatabase() {
   if (postgresUrl) return createDatabase(postgresUrl);
-  const { url, stop } = await startEmbeddedDatabase(
+  const { url, stop } = await startEmptyDatabase(
     await mkdtemp(join(process.env.TEST_SCRATCH as string, "schema-")),
   );
   return { url, drop: stop };

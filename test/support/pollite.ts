@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { WorkflowNotFoundError } from "@temporalio/client";
 import { stringify } from "yaml";
 import { Api } from "./api.ts";
-import { createDatabase, postgresUrl, prepareDataDir, runSql } from "./database.ts";
+import { asPollite, createDatabase, postgresUrl, prepareDataDir, runSql } from "./database.ts";
 import { eventually, sleep } from "./eventually.ts";
 import { type Env, PolliteProcess, unusedPort } from "./process.ts";
 import { startTemporal } from "./temporal.ts";
@@ -80,7 +80,7 @@ export class Pollite {
   }
 
   sql(text: string, values?: unknown[]) {
-    return runSql(this.databaseUrl, text, values);
+    return runSql(asPollite(this.databaseUrl), text, values);
   }
 
   /** Whether it is still the one process that `start` began. */

@@ -13,7 +13,9 @@ export async function startTemporal(historyEvents = 4096) {
     ...devServerArgs,
     ...["--dynamic-config-value", `limit.historyCount.suggestContinueAsNew=${historyEvents}`],
   ];
-  const child = spawnTethered(process.env.TEMPORAL_CLI as string, args, devServerEnv(process.env));
+  // The tests are short of CPU time, and not of memory.
+  const env = { ...devServerEnv(process.env), GOGC: "600", GOMEMLIMIT: "1GiB" };
+  const child = spawnTethered(process.env.TEMPORAL_CLI as string, args, env);
   const address = `127.0.0.1:${port}`;
   // The server prints its addresses once it serves.
   await Promise.race([

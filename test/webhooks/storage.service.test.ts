@@ -1,8 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp } from "node:fs/promises";
-import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { startEmbeddedDatabase } from "../../dist/platform/embedded/database.js";
 import { matchEvents } from "../../domain/webhooks/match.ts";
 import { deleteArticles } from "../../entities/article/write.ts";
 import { connectDatabase } from "../../entities/database.ts";
@@ -16,17 +13,10 @@ import { deleteExpiredSentCopies } from "../../entities/webhook/sent-copy.ts";
 import { type Db, query } from "../../platform/db/query.ts";
 import { sql } from "../../platform/db/sql.ts";
 import { transaction } from "../../platform/db/transaction.ts";
-import { createDatabase, postgresUrl } from "../support/database.ts";
+import { emptyDatabase } from "../platform/empty-database.ts";
+import { postgresUrl } from "../support/database.ts";
 
 let db: Db;
-
-async function emptyDatabase() {
-  if (postgresUrl) return createDatabase(postgresUrl);
-  const { url, stop } = await startEmbeddedDatabase(
-    await mkdtemp(join(process.env.TEST_SCRATCH as string, "webhooks-")),
-  );
-  return { url, drop: stop };
-}
 
 beforeAll(async () => {
   const { url, drop } = await emptyDatabase();
