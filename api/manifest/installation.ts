@@ -29,8 +29,10 @@ export interface Installation {
 
 export async function loadInstallation(db: Db): Promise<Installation> {
   const oldestFirst = { orderBy: { id: "asc" } } as const;
+  const podcasts = (await db.findAll(PodcastEntity, oldestFirst)) as Podcast[];
   return {
-    podcasts: (await db.findAll(PodcastEntity, oldestFirst)) as Podcast[],
+    // As in a manifest, an accent is the same whether it was saved with its letter or after it.
+    podcasts: podcasts.map((podcast) => ({ ...podcast, name: podcast.name.normalize() })),
     sources: await loadSources(db),
     webhooks: (await db.findAll(WebhookEntity, oldestFirst)) as Webhook[],
     searches: (await db.findAll(SavedSearchEntity, oldestFirst)) as SavedSearch[],

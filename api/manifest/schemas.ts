@@ -9,15 +9,18 @@ import { newWebhookSchema } from "../webhooks/schemas.ts";
 export const MAX_SOURCES = 50_000;
 const MAX_OTHERS = 5000;
 
-const podcast = text(500).min(1).nullable().optional().describe("The podcast's name.");
+const podcast = text(500).min(1).normalize().nullable().optional().describe("The podcast's name.");
 
+const podcastEntry = newPodcastSchema
+  .extend({ name: newPodcastSchema.shape.name.overwrite((name) => name.normalize()) })
+  .openapi("PodcastEntry");
 const sourceEntry = sourceFields.omit({ podcastId: true }).partial().extend({ url: typedUrl, podcast });
 const webhookEntry = newWebhookSchema.omit({ podcastId: true }).extend({ podcast }).openapi("WebhookEntry");
 const searchEntry = newSearchSchema.omit({ podcastId: true }).extend({ podcast }).openapi("SearchEntry");
 
 export const manifestSchema = z
   .strictObject({
-    podcasts: z.array(newPodcastSchema).max(MAX_OTHERS).nullish(),
+    podcasts: z.array(podcastEntry).max(MAX_OTHERS).nullish(),
     sources: z
       .array(sourceEntry.transform(({ url, ...rest }) => ({ ...withDistinctEntries(rest), ...url })))
       .max(MAX_SOURCES)
@@ -34,7 +37,7 @@ export type EntryOf<Name extends ManifestSection> = NonNullable<Manifest[Name]>[
 
 /** What each field is when an entry leaves it out. */
 export const DEFAULTS = {
-  podcasts: emptyFields(newPodcastSchema),
+  podcasts: emptyFields(podcastEntry),
   sources: { ...emptyFields(sourceEntry), type: "rss", enabled: true, tags: [], ignoreText: [] },
   webhooks: { ...emptyFields(webhookEntry), includeTrials: true },
   searches: { ...emptyFields(searchEntry), includeCopies: true },

@@ -17,7 +17,7 @@ const MAX_NESTING = 3;
 
 /** How the name of a credential ends, as a pattern that JavaScript and PostgreSQL read alike. */
 export const CREDENTIAL_ENDINGS =
-  "token|key|secret|pass|password|passwd|pwd|auth|authorization|sig|signature|jwt|credentials?|session(?:[_-]?id)?|(?:access|auth|pass)[_-]?code";
+  "tokens?|keys?|secrets?|pass|password|passphrase|passwd|pwd?|auth|authorization|sig|signature|jwt|credentials?|session(?:[_-]?id)?|(?:access|auth|pass)[_-]?code";
 /** Also matches within brackets, as in `user[token]`. */
 const CREDENTIAL_NAME = new RegExp(String.raw`(?:${CREDENTIAL_ENDINGS})(?:$|[[\]])`, "i");
 const ORDINARY_HEADER =
@@ -42,6 +42,7 @@ export function secretsInUrl(address: string, depth = 0): Secret[] {
     ...secretsOfLogin(percentDecode(url.username), percentDecode(url.password)),
     ...url.pathname.split(/[/;]/).flatMap(inParameter),
     ...url.search.slice(1).split("&").flatMap(inParameter),
+    ...url.hash.split(/[#/?&]/).flatMap(inParameter),
   ];
 }
 

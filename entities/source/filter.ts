@@ -81,7 +81,7 @@ function hasUrl(url: string, isForOwner: boolean): Sql {
 
 /** A bulk edit must not choose a source because its token happens to hold the text. */
 const URL_WITHOUT_CREDENTIALS = sql`case when sources.shown_url is null then sources.url
-  else regexp_replace(sources.url, ${`([?&;][^=&]*(?:${CREDENTIAL_ENDINGS})=)[^&]*`}, '\\1', 'gi') end`;
+  else regexp_replace(sources.url, ${`([?&;#][^=&]*(?:${CREDENTIAL_ENDINGS})(?:[][%][^=&]*)?=)[^&]*`}, '\\1', 'gi') end`;
 
 function hasText(text: string, isForOwner: boolean): Sql {
   const [label, title, url] = isForOwner

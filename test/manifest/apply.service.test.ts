@@ -27,6 +27,14 @@ async function apply(yaml: string, flags: string[] = [], env: Env = {}) {
 
 beforeEach(async () => void (await send({}, "?prune=true")));
 
+test("a podcast's name is the same in both Unicode forms", async () => {
+  const [composed, decomposed] = ["NFC", "NFD"].map((form) => "Café".normalize(form));
+  const { id } = await pollite.api.addPodcast({ name: decomposed });
+  const manifest = { podcasts: [{ name: composed }], searches: [{ name: "All", podcast: decomposed }] };
+  expect(await changesOf(manifest)).toEqual(["create search"]);
+  expect(await pollite.api.all("/searches")).toMatchObject([{ podcastId: id }]);
+});
+
 test("a file sets up an installation once, and its export changes nothing and has no secret", async () => {
   const [news, chat] = await publishers.hosts(2);
   const secrets = {

@@ -28,6 +28,7 @@ test.for([
   ["breaking", "𝐁𝐫𝐞𝐚𝐤𝐢𝐧𝐠"],
   ["wroclaw lodzi", "Wrocław, Łodzi"],
   ["Wrocław", "Wroclaw"],
+  ["azerbaycan", "Azərbaycan"],
   ["strasse tromso dakovo aero oeuvre thor", "Straße Tromsø Đakovo Ærø Œuvre Þór"],
   ["straße", "STRASSE"],
   ["istanbul diyarbakir", "İSTANBUL Diyarbakır"],
