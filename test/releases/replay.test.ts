@@ -25,12 +25,9 @@ test.for(releases)("the workflows of release %s replay on today's code", async (
   expect(await failuresOf(histories)).toEqual([]);
 });
 
-/** The next release's record will have their histories. */
-const UNRELEASED = ["eventsWorkflow", "secretsWorkflow"];
-
-test("every released workflow has a recorded history", () => {
+test("every workflow has a recorded history", () => {
   const types = releases.flatMap(historiesOf).map((name) => name.split("-")[0]);
-  expect([...new Set(types), ...UNRELEASED].sort()).toEqual(Object.keys(workflows).sort());
+  expect([...new Set(types)].sort()).toEqual(Object.keys(workflows).sort());
 });
 
 test("a history that the code would not have made fails to replay", async () => {
