@@ -44,6 +44,8 @@ export async function provideTemporal({ settings, lifetime, log }: Runtime): Pro
     port,
     uiPort,
     namespace: temporal.namespace,
+    // An installation that is large enough to keep Temporal busy has a database server.
+    saves: settings.database.url === null ? "memory" : "cpu",
     log: (line) => log.debug({ line }, "temporal server"),
   });
   lifetime.add(embedded);

@@ -35,6 +35,8 @@ const BYTES_FOR_COPIES = 2000;
 /** A statement's parameters are copied several times on their way, by the driver and by the server. */
 const STATEMENT: Budget = { rows: 500, bytes: 8 * MB };
 const LOCK_TIMEOUT = "55P03";
+/** Looking for copies again costs far less than a transaction for each commit of the statement. */
+const MAX_COPY_CONFLICTS = 10;
 
 type Decide = (rows: CommitRows) => CommitPlan;
 
@@ -136,7 +138,7 @@ const storeWithArticles = coalesce(storeInOneStatement, ({ bytes }) => bytes);
 /** Gives the network's state for each commit that it stored, and undefined for one that needs a transaction. */
 async function storeInOneStatement(db: Db, commits: SmallCommit[]): Promise<(NetworkState | undefined)[]> {
   let remaining = onePerSource(commits);
-  while (remaining.length > 0) {
+  for (let conflicts = 0; remaining.length > 0 && conflicts < MAX_COPY_CONFLICTS; ) {
     const writes: Write[] = [];
     for await (const write of writesOf(db, remaining, unsplit)) writes.push(write);
     try {
@@ -148,7 +150,8 @@ async function storeInOneStatement(db: Db, commits: SmallCommit[]): Promise<(Net
       if (code === ROWS_CHANGED && detail) {
         const changed: number[] = JSON.parse(detail);
         remaining = remaining.filter((_, place) => !changed.includes(place));
-      } else if (isCopyConflict(error) || code === LOCK_TIMEOUT) break;
+      } else if (isCopyConflict(error)) conflicts++;
+      else if (code === LOCK_TIMEOUT) break;
       else throw error;
     }
   }

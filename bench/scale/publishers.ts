@@ -15,27 +15,28 @@ const TEXT = "The harbour office reports calm water and steady winds, and the fe
 
 const { first, count, port, intervalMs }: Share = JSON.parse(process.argv[2] ?? "");
 const busyHosts = new Set<string | undefined>();
-const feeds = new Map<number, { version: number; requests: number; lastRequestAt: number }>();
+const feeds = new Map<
+  number,
+  { version: number; wasServed: boolean; requests: number; lastRequestAt: number }
+>();
 const seen: Seen = { requests: 0, notModified: 0, published: 0, overlaps: 0, early: 0, feeds: 0 };
 
 function respond({ url, headers, socket }: IncomingMessage, response: ServerResponse): void {
   const [number, host, now] = [Number(url?.slice(1)), socket.localAddress, Date.now()];
-  const feed = feeds.get(number) ?? { version: 0, requests: 0, lastRequestAt: -Infinity };
+  const feed = feeds.get(number) ?? { version: 0, wasServed: false, requests: 0, lastRequestAt: -Infinity };
   feeds.set(number, feed);
   seen.requests += 1;
   seen.overlaps += Number(busyHosts.has(host));
   seen.early += Number(now - feed.lastRequestAt < intervalMs);
-  if (feed.requests === 0) seen.published += ITEMS;
-  else if ((number + feed.requests) % CHANGED_ONE_IN === 0) {
-    feed.version += 1;
-    seen.published += 1;
-  }
+  if (headers["if-none-match"] && (number + feed.requests) % CHANGED_ONE_IN === 0) feed.version += 1;
   feed.requests += 1;
   feed.lastRequestAt = now;
 
   const etag = `"${feed.version}"`;
   const isKnown = headers["if-none-match"] === etag;
   seen.notModified += Number(isKnown);
+  if (!isKnown) seen.published += feed.wasServed ? 1 : ITEMS;
+  feed.wasServed ||= !isKnown;
   const items = (): string =>
     rss(
       Array.from({ length: ITEMS }, (_, age) => ({

@@ -70,9 +70,15 @@ function hasOwnText({ shingles, terms, titleTerms }: Likeness): boolean {
  * template. Headlines are written from the story, so their keywords are in it, also some of those that differ.
  */
 function headlinesFitText(one: Likeness, other: Likeness): boolean {
-  const [first, second] = [keywordsOf(one.headline), keywordsOf(other.headline)];
+  const [first, second] = [
+    keywordsOf(one.headline, one.titleTerms),
+    keywordsOf(other.headline, other.titleTerms),
+  ];
   if (first.size === 0 || second.size === 0) return true;
-  const [firstText, secondText] = [keywordsOf(one.opening), keywordsOf(other.opening)];
+  const [firstText, secondText] = [
+    keywordsOf(one.opening, one.terms),
+    keywordsOf(other.opening, other.terms),
+  ];
   const isInBothTexts = (keyword: string): boolean => firstText.has(keyword) && secondText.has(keyword);
   const onlyFirst = [...first].filter((keyword) => !second.has(keyword));
   const onlySecond = [...second].filter((keyword) => !first.has(keyword));
@@ -91,12 +97,20 @@ function headlinesFitText(one: Likeness, other: Likeness): boolean {
   return keywords.filter(isInBothTexts).length >= Math.max(isLong ? long : short, keywords.length * share);
 }
 
-function keywordsOf(text: string): Set<string> {
-  const words = [...termsOf(text)].flatMap((terms) => terms.words);
-  const keywords = words.filter((word) => /\d|../u.test(word) && !ALL_STOP_WORDS.has(word));
-  return new Set(
-    keywords.map((word) => (/\d/.test(word) ? word : word.replace(/s$/, "").slice(0, KEYWORD_LENGTH))),
+/** By a text's `terms`. An article with a stock text is compared with several others, and they with it. */
+const knownKeywords = new WeakMap<number[], Set<string>>();
+
+function keywordsOf(text: string, terms: number[]): Set<string> {
+  const known = knownKeywords.get(terms);
+  if (known !== undefined) return known;
+  const words = [...new Set([...termsOf(text)].flatMap((piece) => piece.words))];
+  const keywords = new Set(
+    words
+      .filter((word) => /\d|../u.test(word) && !ALL_STOP_WORDS.has(word))
+      .map((word) => (/\d/.test(word) ? word : word.replace(/s$/, "").slice(0, KEYWORD_LENGTH))),
   );
+  knownKeywords.set(terms, keywords);
+  return keywords;
 }
 
 /** The share of the shorter opening that is also in the longer, since one feed may carry only a teaser. */

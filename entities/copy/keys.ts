@@ -1,4 +1,5 @@
 import { defineEntity, p } from "@mikro-orm/core";
+import pLimit from "p-limit";
 import { index } from "../../platform/db/columns.ts";
 import { prepared, ROWS_CHANGED, type Sql, sql, type Write } from "../../platform/db/sql.ts";
 
@@ -52,13 +53,15 @@ export function isCopyConflict(error: unknown): boolean {
   return code === ROWS_CHANGED || (code === UNIQUE_VIOLATION && table === "copy_keys");
 }
 
+/** Many feeds may share a key, as through a paywall's notice. Side by side, all their retries but one would fail again. */
+const inTurn = pLimit(1);
+
 /** Runs a transaction again if another one stored a possible copy of one of its articles meanwhile. */
 export async function retryOnCopyConflict<Result>(transact: () => Promise<Result>): Promise<Result> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await transact();
-    } catch (error) {
-      if (!isCopyConflict(error) || attempt === MAX_ATTEMPTS) throw error;
-    }
-  }
+  const tryUpTo = (attempts: number): Promise<Result> =>
+    transact().catch((error) => {
+      if (!isCopyConflict(error) || attempts === 1) throw error;
+      return attempts === MAX_ATTEMPTS ? inTurn(() => tryUpTo(attempts - 1)) : tryUpTo(attempts - 1);
+    });
+  return tryUpTo(MAX_ATTEMPTS);
 }

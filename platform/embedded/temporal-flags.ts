@@ -47,10 +47,18 @@ export const devServerArgs: string[] = [
   ]),
 ];
 
+/** Go's collector keeps the server small, at the price of half its CPU time under a steady load, or lets it grow. */
+const COLLECTOR = {
+  memory: { GOGC: "100", GOMEMLIMIT: "256MiB" },
+  cpu: { GOGC: "400", GOMEMLIMIT: "512MiB" },
+};
+
+export type Saving = keyof typeof COLLECTOR;
+
 /** The server gets none of Pollite's secrets, nor TEMPORAL_* and OTEL_* variables meant for a client. */
-export function devServerEnv(inherited: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function devServerEnv(inherited: NodeJS.ProcessEnv, saves: Saving = "memory"): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(([name]) =>
     /^(PATH|HOME|TMPDIR|TMP|TEMP|SYSTEMROOT|USERPROFILE|APPDATA)$/i.test(name),
   );
-  return { ...Object.fromEntries(kept), GOGC: "100", GOMEMLIMIT: "256MiB" };
+  return { ...Object.fromEntries(kept), ...COLLECTOR[saves] };
 }

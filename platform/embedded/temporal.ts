@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { diskFullMessage, isDiskFull } from "./disk-space.ts";
 import { assertPortFree } from "./ports.ts";
-import { devServerArgs, devServerEnv } from "./temporal-flags.ts";
+import { devServerArgs, devServerEnv, type Saving } from "./temporal-flags.ts";
 import { spawnTethered } from "./tethered-process.ts";
 
 export type EmbeddedTemporalOptions = {
@@ -14,6 +14,7 @@ export type EmbeddedTemporalOptions = {
   port: number;
   uiPort: number;
   namespace: string;
+  saves?: Saving;
   /** Gets the server's warnings and errors. */
   log: (line: string) => void;
 };
@@ -76,7 +77,7 @@ async function awaitFreePort(port: number, variableName: string): Promise<void> 
 }
 
 function launch(
-  { cli, port, uiPort, namespace, log }: EmbeddedTemporalOptions,
+  { cli, port, uiPort, namespace, saves, log }: EmbeddedTemporalOptions,
   file: string,
 ): EmbeddedTemporal {
   const flags = {
@@ -91,7 +92,7 @@ function launch(
   const child = spawnTethered(
     cli,
     ["server", "start-dev", ...args, ...devServerArgs],
-    devServerEnv(process.env),
+    devServerEnv(process.env, saves),
   );
 
   let stopping = false;

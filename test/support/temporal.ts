@@ -13,9 +13,7 @@ export async function startTemporal(historyEvents = 4096) {
     ...devServerArgs,
     ...["--dynamic-config-value", `limit.historyCount.suggestContinueAsNew=${historyEvents}`],
   ];
-  // The tests are short of CPU time, and not of memory.
-  const env = { ...devServerEnv(process.env), GOGC: "600", GOMEMLIMIT: "1GiB" };
-  const child = spawnTethered(process.env.TEMPORAL_CLI as string, args, env);
+  const child = spawnTethered(process.env.TEMPORAL_CLI as string, args, devServerEnv(process.env, "cpu"));
   const address = `127.0.0.1:${port}`;
   // The server prints its addresses once it serves.
   await Promise.race([
