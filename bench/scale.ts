@@ -44,59 +44,55 @@ const publishers = Array.from({ length: Math.ceil(hosts / HOSTS_PER_PROCESS) }, 
 });
 await Promise.all(publishers.map((child) => once(child, "message")));
 
-await withStack(
-  postgresUrl,
-  { FETCH_INTERVAL: `${intervalMinutes}m`, MAX_WORKERS: process.env.MAX_WORKERS },
-  async (stack) => {
-    const urls = Array.from(
-      { length: sources },
-      (_, feed) => `http://${addressOf(hostOf(feed, sources, hosts))}:${port}/${feed}`,
-    );
-    const scheduler = stack.temporal.schedule.getHandle("scheduler");
-    await scheduler.pause();
-    await stack.api.post("/opml", urls.join("\n"));
-    if (values["already-read"]) await markAsRead(stack);
-    await scheduler.unpause();
+await withStack(postgresUrl, { FETCH_INTERVAL: `${intervalMinutes}m` }, async (stack) => {
+  const urls = Array.from(
+    { length: sources },
+    (_, feed) => `http://${addressOf(hostOf(feed, sources, hosts))}:${port}/${feed}`,
+  );
+  const scheduler = stack.temporal.schedule.getHandle("scheduler");
+  await scheduler.pause();
+  await stack.api.post("/opml", urls.join("\n"));
+  if (values["already-read"]) await markAsRead(stack);
+  await scheduler.unpause();
 
-    const startedAt = Date.now();
-    const lags: number[] = [];
+  const startedAt = Date.now();
+  const lags: number[] = [];
+  console.log(
+    "| Minutes | Polls a second | Failed | Lag, median (s) | Lag, 99th percentile (s) | Worker (MB) | Database (MB) | Temporal's files (MB) |",
+  );
+  for (let report = 1; report <= REPORTS; report++) {
+    const polls = await collectPolls(stack, startedAt + (minutes * 60_000 * report) / REPORTS);
+    const spell = polls.lags.toSorted((a, b) => a - b);
+    for (const lag of spell) lags.push(lag);
+    const rate = spell.length / ((minutes * 60) / REPORTS);
+    const cells = [
+      rate,
+      polls.failed,
+      percentile(spell, 50),
+      percentile(spell, 99),
+      polls.residentMb,
+      ...(await diskMb(stack)),
+    ];
     console.log(
-      "| Minutes | Polls a second | Failed | Lag, median (s) | Lag, 99th percentile (s) | Worker (MB) | Database (MB) | Temporal's files (MB) |",
+      `| to ${((minutes * report) / REPORTS).toFixed(1)} | ${cells.map((cell) => Math.round(cell)).join(" | ")} |`,
     );
-    for (let report = 1; report <= REPORTS; report++) {
-      const polls = await collectPolls(stack, startedAt + (minutes * 60_000 * report) / REPORTS);
-      const spell = polls.lags.toSorted((a, b) => a - b);
-      for (const lag of spell) lags.push(lag);
-      const rate = spell.length / ((minutes * 60) / REPORTS);
-      const cells = [
-        rate,
-        polls.failed,
-        percentile(spell, 50),
-        percentile(spell, 99),
-        polls.residentMb,
-        ...(await diskMb(stack)),
-      ];
-      console.log(
-        `| to ${(minutes * report) / REPORTS} | ${cells.map((cell) => Math.round(cell)).join(" | ")} |`,
-      );
-    }
+  }
 
-    await scheduler.pause();
-    const { due, oldestDueAt } = await stack.api.get("/status");
-    await stack.workflowsEnded();
-    lags.sort((a, b) => a - b);
-    const pid = stack.main.child.pid as number;
-    const [{ articles }] = await stack.sql("select count(*)::int as articles from articles");
-    console.log({
-      polls: lags.length,
-      lagSeconds: { median: percentile(lags, 50), p99: percentile(lags, 99), longest: lags.at(-1) },
-      dueAtTheEnd: { due, oldestDueAt },
-      peakMb: { worker: Math.round(peakMb(pid)), withTemporal: Math.round(peakWithChildrenMb(pid)) },
-      articles,
-      publishers: await askPublishers(),
-    });
-  },
-);
+  await scheduler.pause();
+  const { due, oldestDueAt } = await stack.api.get("/status");
+  await stack.workflowsEnded();
+  lags.sort((a, b) => a - b);
+  const pid = stack.main.child.pid as number;
+  const [{ articles }] = await stack.sql("select count(*)::int as articles from articles");
+  console.log({
+    polls: lags.length,
+    lagSeconds: { median: percentile(lags, 50), p99: percentile(lags, 99), longest: lags.at(-1) },
+    dueAtTheEnd: { due, oldestDueAt },
+    peakMb: { worker: Math.round(peakMb(pid)), withTemporal: Math.round(peakWithChildrenMb(pid)) },
+    articles,
+    publishers: await askPublishers(),
+  });
+});
 for (const child of publishers) child.disconnect();
 
 /** Their polls are spread over the next interval, which begins once this long statement has had time to end. */
