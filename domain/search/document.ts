@@ -89,7 +89,7 @@ export function termsIn(article: Searchable, scope: Scope): string {
 }
 
 /**
- * The texts of `termsIn`, folded but not split, which takes a third of the time. A term of ASCII letters and digits
+ * The texts of `termsIn`, folded but not split, which is quicker. A term of ASCII letters and digits
  * is part of this, if the article has it.
  */
 export function foldedIn(article: Searchable, scope: Scope): string {

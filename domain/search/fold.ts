@@ -32,22 +32,8 @@ const DECOMPOSED = /[[\p{sc=Latin}\p{sc=Greek}ёѐѝآأإۀۂऩऱऴ]--[\0-\x
 /** Letters that Unicode does not decompose, and what people type for them. */
 const TYPED_AS: Record<string, string> = {
   ...{ ß: "ss", æ: "ae", œ: "oe", þ: "th", ð: "d", đ: "d", ħ: "h", ı: "i", ł: "l", ø: "o", ŧ: "t", ŋ: "n" },
-  ...{
-    ƀ: "b",
-    ɓ: "b",
-    ɖ: "d",
-    ɗ: "d",
-    ǥ: "g",
-    ɨ: "i",
-    ƙ: "k",
-    ʉ: "u",
-    ƴ: "y",
-    ƶ: "z",
-    ə: "e",
-    ǝ: "e",
-    ɛ: "e",
-    ɔ: "o",
-  },
+  ...{ ƀ: "b", ɓ: "b", ɖ: "d", ɗ: "d", ǥ: "g", ɨ: "i", ƙ: "k", ʉ: "u", ƴ: "y", ƶ: "z" },
+  ...{ ə: "e", ǝ: "e", ɛ: "e", ɔ: "o" },
   ...{ ς: "σ", ٱ: "ا", ة: "ه", ە: "ه", ی: "ي", ک: "ك", ʼ: "'", ʹ: "'", "♯": "#" },
 };
 const TYPED_OTHERWISE = new RegExp(`[${Object.keys(TYPED_AS).join("")}]`, "g");

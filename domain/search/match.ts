@@ -15,6 +15,13 @@ export function matcherOf(article: Searchable): (query: Query) => boolean {
   const folded: Partial<Record<Scope, string>> = {};
   const terms: Partial<Record<Scope, string>> = {};
 
+  /** Most articles lack a filter's words, which shows without splitting them. */
+  function surelyLacks(scope: Scope, term: string): boolean {
+    if (!PLAIN_TERM.test(term)) return false;
+    folded[scope] ??= foldedIn(article, scope);
+    return !folded[scope].includes(term);
+  }
+
   return function isMatch(query: Query): boolean {
     switch (query.kind) {
       case "and":
@@ -29,9 +36,7 @@ export function matcherOf(article: Searchable): (query: Query) => boolean {
         return meets(article.values, query);
       case "phrase": {
         const { scope } = query;
-        // Most articles lack a filter's words, which shows without splitting them.
-        folded[scope] ??= foldedIn(article, scope);
-        if (query.terms.some((term) => !folded[scope]?.includes(term) && PLAIN_TERM.test(term))) return false;
+        if (query.terms.some((term) => surelyLacks(scope, term))) return false;
         terms[scope] ??= termsIn(article, scope);
         return terms[scope].includes(phraseText(query));
       }

@@ -28,8 +28,7 @@ const NO_NETWORK = [
 /** How Chromium says that the system gives it no sandbox, as many containers do not. */
 const NO_SANDBOX = /sandboxing failed|No usable sandbox|SUID sandbox|Failed to move to new namespace/i;
 
-/** Null while the sandbox is thought to work. */
-let whyNoSandbox: string | null = null;
+let lacksSandbox = false;
 
 export function findChromium(env: NodeJS.ProcessEnv): string | null {
   return NAMES.map((name) => findOnPath(name, env)).find(Boolean) ?? MAC_APPS.find(isExecutable) ?? null;
@@ -37,15 +36,16 @@ export function findChromium(env: NodeJS.ProcessEnv): string | null {
 
 /** Starts a browser with an empty profile and no network. It ends with this process, when its pipe closes. */
 export async function launchChromium(executablePath: string, log: Pick<Log, "warn">): Promise<Browser> {
-  if (whyNoSandbox !== null) return launch(executablePath, false);
+  if (lacksSandbox) return launch(executablePath, false);
   const isRoot = process.getuid?.() === 0;
   try {
     if (!isRoot) return await launch(executablePath, true);
   } catch (error) {
     if (!NO_SANDBOX.test((error as Error).message)) throw error;
   }
-  whyNoSandbox = isRoot ? "this worker runs as root" : "this system does not allow it";
-  log.warn(`Chromium runs without its sandbox, because ${whyNoSandbox}`);
+  lacksSandbox = true;
+  const reason = isRoot ? "this worker runs as root" : "this system does not allow it";
+  log.warn(`Chromium runs without its sandbox, because ${reason}`);
   return launch(executablePath, false);
 }
 

@@ -47,7 +47,7 @@ export const devServerArgs: string[] = [
   ]),
 ];
 
-/** Go's collector keeps the server small, at the price of half its CPU time under a steady load, or lets it grow. */
+/** Go's collector either runs often and keeps the server small, or runs seldom and lets it grow. */
 const COLLECTOR = {
   memory: { GOGC: "100", GOMEMLIMIT: "256MiB" },
   cpu: { GOGC: "400", GOMEMLIMIT: "512MiB" },
