@@ -40,14 +40,20 @@ export async function signalRequest(
   return workflowId;
 }
 
-/** Calls `isDone` often at first, then less often. Gives up after 30 s, or when the process is stopping. */
+/**
+ * Calls `isDone` often at first, and less often with time or when it answers slowly: its queries compete with the
+ * work that it waits for. Gives up after 30 s, or when the process is stopping.
+ */
 export async function waitUntil(
   { stopping }: ApiContext,
   isDone: (msLeft: number) => Promise<boolean>,
 ): Promise<void> {
   const startedAt = performance.now();
+  let checkMs = 0;
   for (let waited = 0; waited < MAX_WAIT_MS && !stopping.aborted; waited = performance.now() - startedAt) {
-    await pause(Math.min(250, 15 + waited / 20));
+    await pause(Math.min(250, 15 + waited / 10 + 4 * checkMs));
+    const checkedAt = performance.now();
     if (await isDone(MAX_WAIT_MS - waited)) return;
+    checkMs = performance.now() - checkedAt;
   }
 }

@@ -3,7 +3,7 @@ import { type Originals, revealed } from "../../domain/secrets/originals.ts";
 import { references, timestamp } from "../../platform/db/columns.ts";
 import { type Db, type Fields, query } from "../../platform/db/query.ts";
 import { insertRows } from "../../platform/db/rows.ts";
-import { prepared, sql, type Write } from "../../platform/db/sql.ts";
+import { anyOf, prepared, sql, type Write } from "../../platform/db/sql.ts";
 import { SourceEntity } from "../source/entity.ts";
 
 export const TRIGGERS = ["schedule", "refresh", "create", "push"] as const;
@@ -68,9 +68,9 @@ export async function listPolls(
 export async function pollsServing(db: Db, sourceIds: string[], since: Date): Promise<Poll[]> {
   const rows = await query<PollRow>(
     db,
-    sql`select distinct on (source_id) source_id, ${FIELDS}, originals from polls
-        where source_id = any(${sourceIds}) and started_at >= ${since} and trigger <> 'schedule'
-        order by source_id, case outcome when 'throttled' then null else number end, number desc`,
+    prepared(sql`select distinct on (source_id) source_id, ${FIELDS}, originals from polls
+        where source_id = ${anyOf(sourceIds)} and started_at >= ${since} and trigger <> 'schedule'
+        order by source_id, case outcome when 'throttled' then null else number end, number desc`),
   );
   return rows.map(revealed);
 }
@@ -82,9 +82,9 @@ export function waitingPolls(
 ): Promise<{ sourceId: string; heldForMs: number }[]> {
   return query(
     db,
-    sql`select source_id,
+    prepared(sql`select source_id,
           1000 * date_part('epoch', greatest(now(), not_before, paused_until) - now()) as held_for_ms
-        from jobs left join hosts using (host) where kind = 'poll' and source_id = any(${sourceIds})`,
+        from jobs left join hosts using (host) where kind = 'poll' and source_id = ${anyOf(sourceIds)}`),
   );
 }
 
