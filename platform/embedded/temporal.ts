@@ -31,9 +31,14 @@ const LOOPBACK = "127.0.0.1";
 const START_TIMEOUT_MS = 60_000;
 const STOP_TIMEOUT_MS = 3000;
 const PORT_PATIENCE_MS = 1500;
+/** Now and then the dev server panics as it starts, and the next start succeeds. */
+const STARTS = 3;
 
 /** Starts Temporal's dev server with its Web UI, and resolves once both serve the namespace. */
-export async function startEmbeddedTemporal(options: EmbeddedTemporalOptions): Promise<EmbeddedTemporal> {
+export async function startEmbeddedTemporal(
+  options: EmbeddedTemporalOptions,
+  attempt = 1,
+): Promise<EmbeddedTemporal> {
   const { port, uiPort } = options;
   if (port === uiPort)
     throw new Error(`TEMPORAL_PORT and TEMPORAL_UI_PORT are both ${port}. Make them differ.`);
@@ -55,6 +60,8 @@ export async function startEmbeddedTemporal(options: EmbeddedTemporalOptions): P
     await awaitServing(server, options.namespace);
   } catch (error) {
     await server.stop();
+    if ((error as Error).message.includes("; panic:") && attempt < STARTS)
+      return startEmbeddedTemporal(options, attempt + 1);
     const advice = (await isDiskFull(folder))
       ? diskFullMessage(options.dataDir)
       : `Check that ${options.cli} is a recent Temporal CLI (TEMPORAL_CLI names another). ` +

@@ -6,7 +6,7 @@ import { spawnTethered } from "../../platform/embedded/tethered-process.ts";
 import { unusedPort } from "./process.ts";
 
 /** A Temporal dev server in memory, tuned as the embedded one is. It cannot outlive the test's process. */
-export async function startTemporal(historyEvents = 4096) {
+export async function startTemporal(historyEvents = 4096, attempt = 1) {
   const port = await unusedPort();
   const args = [
     ...["server", "start-dev", "--headless", "--ip=127.0.0.1", `--port=${port}`, "--log-level=never"],
@@ -16,10 +16,10 @@ export async function startTemporal(historyEvents = 4096) {
   const child = spawnTethered(process.env.TEMPORAL_CLI as string, args, devServerEnv(process.env, "cpu"));
   const address = `127.0.0.1:${port}`;
   // The server prints its addresses once it serves.
-  await Promise.race([
-    once(child.stdout, "data"),
-    text(child.stderr).then((complaint) => Promise.reject(new Error(`Temporal ended: ${complaint}`))),
-  ]);
+  const complaint = await Promise.race([once(child.stdout, "data").then(() => null), text(child.stderr)]);
+  // As for the embedded server: now and then it panics as it starts.
+  if (complaint?.includes("panic:") && attempt < 3) return startTemporal(historyEvents, attempt + 1);
+  if (complaint !== null) throw new Error(`Temporal ended: ${complaint}`);
   const connection = Connection.lazy({ address });
   return {
     address,

@@ -4,9 +4,10 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { expect, onTestFinished, test } from "vitest";
-import { assertPortFree, freePort } from "../../../platform/embedded/ports.ts";
+import { assertPortFree } from "../../../platform/embedded/ports.ts";
 import { type EmbeddedTemporal, startEmbeddedTemporal } from "../../../platform/embedded/temporal.ts";
 import { findTemporalCli } from "../../../platform/embedded/temporal-cli.ts";
+import { unusedPort } from "../../support/process.ts";
 import { reply, serve } from "../http/servers.ts";
 import { callElsewhere, scratchFolder } from "./scratch.ts";
 
@@ -14,7 +15,7 @@ async function someOptions() {
   const noRelease = await serve(reply(404));
   const configured = process.env.TEMPORAL_CLI ?? null;
   const cli = await findTemporalCli({ configured, say: console.log, releaseUrl: noRelease.url });
-  const [port, uiPort] = await Promise.all([freePort(), freePort()]);
+  const [port, uiPort] = await Promise.all([unusedPort(), unusedPort()]);
   return { cli, dataDir: scratchFolder(), port, uiPort, namespace: "feeds", log: () => {} };
 }
 
@@ -73,6 +74,22 @@ test("a server that cannot start gives its reason", async () => {
   await expect(startEmbeddedTemporal({ ...(await someOptions()), cli: broken })).rejects.toThrow(
     /exit code 3; Error: unknown flag.*TEMPORAL_CLI/,
   );
+});
+
+test("a server that panics as it starts is started again, but not for ever", async () => {
+  const options = await someOptions();
+  const panicking = (times: number) =>
+    script(`#!/bin/sh
+      echo >> "$0.starts"
+      if [ "$(wc -l < "$0.starts")" -gt ${times} ]; then exec "${options.cli}" "$@"; fi
+      echo "panic: runtime error" >&2; exit 2`);
+  await expect(startEmbeddedTemporal({ ...options, cli: panicking(3) })).rejects.toThrow(
+    "panic: runtime error",
+  );
+
+  const server = await startEmbeddedTemporal({ ...options, cli: panicking(2) });
+  onTestFinished(server.stop);
+  expect((await fetch(server.uiUrl)).status).toBe(200);
 });
 
 test("a server that dies later is reported", async () => {
