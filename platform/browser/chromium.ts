@@ -2,12 +2,13 @@ import type { Browser } from "playwright-core";
 import type { Log } from "../config/log.ts";
 import { findOnPath, isExecutable } from "../embedded/executables.ts";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+/** The headless shell has no user interface to load, so it starts for a quarter of the CPU time. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 const MAC_APPS = ["Chromium", "Google Chrome"].map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`);
 const LAUNCH_MS = 30_000;
 
 export const HOW_TO_GET_CHROMIUM =
-  "Install it on the worker with `sudo apt-get install chromium`, or on macOS with `brew install --cask google-chrome`.";
+  "Install it on the worker with `sudo apt-get install chromium-headless-shell`, or on macOS with `brew install --cask google-chrome`.";
 export const NO_CHROMIUM = `render needs Chromium, which was not found. ${HOW_TO_GET_CHROMIUM}`;
 
 /**

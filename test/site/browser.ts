@@ -1,12 +1,8 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, chromium, type Page } from "playwright-core";
+import { findChromium } from "../../platform/browser/chromium.ts";
 
-export const chromiumPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find((path) => existsSync(path));
+export const chromiumPath = findChromium(process.env);
 
 export const IN_CHROMIUM = chromiumPath ? "in Chromium" : "in Chromium (skipped: chromium is not on PATH)";
 
