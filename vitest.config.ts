@@ -1,14 +1,13 @@
 import { defineConfig } from "vitest/config";
+import { SharingSequencer } from "./test/support/sequencer.ts";
 
 const SERVICE = "test/**/*.service.test.ts";
 /** These start an embedded service, or change what a module holds. */
 const ISOLATED = [
   "test/platform/embedded/*.test.ts",
-  "test/{copies,secrets}/upgrade.test.ts",
-  "test/platform/{entities,db/watchdog}.test.ts",
-  "test/polling/{drafts,restored-state,store}.test.ts",
   "test/reading/old-text.test.ts",
   "test/releases/replay.test.ts",
+  "test/secrets/upgrade.test.ts",
   "test/webhooks/check.test.ts",
 ];
 
@@ -25,6 +24,7 @@ export default defineConfig({
   test: {
     globalSetup: "test/support/global-setup.ts",
     maxWorkers: 3,
+    sequence: { sequencer: SharingSequencer },
     projects: [
       // Not isolated, so that a worker can hand a running Pollite from one file to the next.
       { test: { ...everyProject, name: "service", include: [SERVICE], isolate: false } },

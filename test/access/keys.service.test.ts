@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { READ_ONLY_ROUTES } from "../../api/access/read-only-routes.ts";
 import { run } from "../cli/run.ts";
 import { Api } from "../support/api.ts";
+import { API_KEY, configured } from "../support/configured.ts";
 import { postgresUrl } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
 import { unusedPort } from "../support/process.ts";
@@ -11,15 +12,11 @@ import { ON_POSTGRES, useService } from "../support/service.ts";
 import { PLANTED, plantAudio, plantPodcast, plantSources, VIDEO } from "./installation.ts";
 import { crawl, everyRequest } from "./walk.ts";
 
-const API_KEY = "the-operators-own-key";
 const RPC = "/feed.v1.FeedService";
 const UNKNOWN = "11111111-1111-4111-8111-111111111111";
 const OPEN_TO_ALL = ["GET /healthz", "GET /readyz", "GET /podcast-image.png"];
 
-const { pollite, publishers } = useService(async () => {
-  const port = await unusedPort();
-  return { env: { API_KEY, PORT: `${port}`, PUBLIC_URL: `http://127.0.0.1:${port}/` } };
-});
+const { pollite, publishers } = useService(configured);
 
 type Planted = Awaited<ReturnType<typeof plantPodcast>>;
 let own: Planted;
@@ -147,6 +144,27 @@ describe.concurrent("on every route and RPC", () => {
       expect(replies.filter(({ status }) => status !== 401)).toEqual([]);
     }
   });
+});
+
+test("the API needs its key on every route but health, the docs and the default cover", async () => {
+  const { paths } = await pollite.api.get("/openapi.json");
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods as object).map((method) => [method.toUpperCase(), path.replace(/\{\w+\}/, UNKNOWN)]),
+  );
+  const open = [];
+  for (const [method, path] of [
+    ...routes,
+    ["POST", "/feed.v1.FeedService/ListFeeds"],
+    ["GET", "/docs"],
+    ["GET", "/openapi.json"],
+    ["GET", "/docs/../sources"],
+  ]) {
+    const reply = await pollite.api.request(method, path, undefined, { Authorization: `Bearer ${API_KEY}x` });
+    if (reply.status !== 401) open.push(path);
+  }
+  expect(open).toEqual(["/healthz", "/readyz", "/podcast-image.png", "/docs", "/openapi.json"]);
+  expect((await fetch(`${pollite.api.url}/sources`)).headers.get("WWW-Authenticate")).toBe("Bearer");
+  expect((await pollite.api.request("GET", "/sources")).status).toBe(200);
 });
 
 test("the status pages show a read-only key no secret, and a podcast's key no other podcast", async () => {

@@ -204,6 +204,24 @@ describe("the service", () => {
     expect(metrics).not.toMatch(new RegExp(`${id}|${host.address}`));
   });
 
+  test("behind a proxy, a podcast's feeds have the proxy's address", async () => {
+    const headers = { "X-Forwarded-Proto": "https", "X-Forwarded-Host": "feeds.example.org" };
+    const { body } = await pollite.api.request("POST", "/podcasts", { name: "Test" }, headers);
+    expect(body.feedUrls.atom).toBe(
+      `https://feeds.example.org/podcasts/${body.id}/feed.atom?token=${body.feedToken}`,
+    );
+    const { text } = await pollite.api.request(
+      "GET",
+      `/podcasts/${body.id}/digests.rss?token=${body.feedToken}`,
+      undefined,
+      headers,
+    );
+    expect(text.match(/(?<=href=")[^"]+/g)).toEqual([
+      `https://feeds.example.org/podcasts/${body.id}/digests.rss?token=${body.feedToken}`,
+      "https://feeds.example.org/podcast-image.png",
+    ]);
+  });
+
   test("with no key turns away web pages, by Origin and by Host", async () => {
     const from = async (headers) =>
       (await pollite.api.request("POST", "/podcasts", { name: "x" }, headers)).status;
@@ -221,30 +239,5 @@ describe("the service", () => {
     expect(await Promise.all(["evil.example", "127.0.0.1.evil.example", "localhost:8080"].map(as))).toEqual([
       403, 403, 200,
     ]);
-  });
-
-  test("with a key needs it on every route but health, the docs and the default cover", async () => {
-    await pollite.restart({ env: { API_KEY: "the-key" } });
-    const { paths } = await pollite.api.get("/openapi.json");
-    const routes = Object.entries(paths).flatMap(([path, methods]) =>
-      Object.keys(methods as object).map((method) => [
-        method.toUpperCase(),
-        path.replace(/\{\w+\}/, STRANGER),
-      ]),
-    );
-    const open = [];
-    for (const [method, path] of [
-      ...routes,
-      ["POST", "/feed.v1.FeedService/ListFeeds"],
-      ["GET", "/docs"],
-      ["GET", "/openapi.json"],
-      ["GET", "/docs/../sources"],
-    ]) {
-      const reply = await pollite.api.request(method, path, undefined, { Authorization: "Bearer the-keyx" });
-      if (reply.status !== 401) open.push(path);
-    }
-    expect(open).toEqual(["/healthz", "/readyz", "/podcast-image.png", "/docs", "/openapi.json"]);
-    expect((await fetch(`${pollite.api.url}/sources`)).headers.get("WWW-Authenticate")).toBe("Bearer");
-    expect((await pollite.api.request("GET", "/sources")).status).toBe(200);
   });
 });

@@ -3,16 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SCHEDULER_ID } from "../../platform/temporal/protocol.ts";
+import { configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { page, rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 import { run } from "./run.ts";
 
-const API_KEY = "the-key";
-const { pollite, publishers } = useService({ env: { API_KEY } });
+const { pollite, publishers } = useService(configured);
 
-const env = () => ({ POLLITE_URL: pollite.api.url, API_KEY });
-const cli = (...args: string[]) => run(args, env());
+const cli = (...args: string[]) => run(args, pollite.cliEnv);
 const json = async (...args: string[]) => (await cli(...args, "--json")).json();
 
 describe.concurrent("the command", () => {
@@ -71,7 +70,7 @@ describe.concurrent("the command", () => {
       code: 2,
       stderr: expect.stringContaining("selector"),
     });
-    expect(await run(["list"], { ...env(), API_KEY: "other" })).toMatchObject({
+    expect(await run(["list"], { ...pollite.cliEnv, API_KEY: "other" })).toMatchObject({
       code: 5,
       stderr: expect.stringContaining("API_KEY"),
     });
@@ -126,7 +125,7 @@ describe.concurrent("the command", () => {
     // More than a refresh watches one by one.
     const urls = Array.from({ length: 55 }, (_, index) => host.feed(`f${index}`));
     const list = [...urls, "ftp://127.0.0.1/a"].join("\n");
-    const imported = await run(["import", "-", "--podcast", id, "--fetch", "--json"], env(), list);
+    const imported = await run(["import", "-", "--podcast", id, "--fetch", "--json"], pollite.cliEnv, list);
     expect(imported.code).toBe(6);
     expect(imported.json()).toMatchObject({
       created: urls.map((url) => ({ url })),
@@ -163,7 +162,10 @@ describe.concurrent("the command", () => {
 
 test("status, doctor and why all show a paused scheduler", async () => {
   const healthy = await cli("doctor");
-  expect(healthy).toMatchObject({ code: 0, stdout: expect.stringMatching(/^ok +scheduler +runs every 2s/m) });
+  expect(healthy).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^ok +scheduler +runs every 15s/m),
+  });
   expect(await cli("status")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Workers +1$/m) });
 
   const { id } = await pollite.api.addSource((await publishers.host()).feed("a"));

@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { exec, inScratch, lacks, needing, probe } from "../audio/programs.ts";
 import { Api } from "../support/api.ts";
+import { configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { daysAgo, type TestItem } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 
-const { pollite, publishers } = useService({ env: { API_KEY: "the-operators-own-key", LOG_LEVEL: "debug" } });
+const { pollite, publishers } = useService(configured);
 
 const python = ["python3", "/usr/bin/python3"].find(
   (name) => spawnSync(name, ["-c", "import feedparser"]).status === 0,
@@ -159,22 +160,6 @@ describe.concurrent("a podcast's feeds", () => {
     expect((await read(before.feedUrls.atom)).status).toBe(401);
     expect((await read(after.feedUrls.atom)).status).toBe(200);
     expect(await pollite.api.get(`/podcasts/${before.id}`)).toEqual(after);
-  });
-
-  test("behind a proxy, the URLs have the proxy's address", async () => {
-    const headers = { "X-Forwarded-Proto": "https", "X-Forwarded-Host": "feeds.example.org" };
-    const { body } = await pollite.api.request("POST", "/podcasts", { name: "Test" }, headers);
-    expect(body.feedUrls.atom).toBe(
-      `https://feeds.example.org/podcasts/${body.id}/feed.atom?token=${body.feedToken}`,
-    );
-    const { text } = await read(
-      `${pollite.api.url}/podcasts/${body.id}/digests.rss?token=${body.feedToken}`,
-      headers,
-    );
-    expect(text.match(/(?<=href=")[^"]+/g)).toEqual([
-      `https://feeds.example.org/podcasts/${body.id}/digests.rss?token=${body.feedToken}`,
-      "https://feeds.example.org/podcast-image.png",
-    ]);
   });
 
   const PROGRAMS = ["espeak-ng", "gpo", "ffprobe"];

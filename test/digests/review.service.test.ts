@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { run } from "../cli/run.ts";
 import { Api } from "../support/api.ts";
+import { API_KEY, configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { page, type TestItem } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 
-const API_KEY = "the-owners-key-for-reviews";
-const { pollite, publishers } = useService({ env: { API_KEY } });
+const { pollite, publishers } = useService(configured);
 const cli = (args: string[], env = {}) => run(args, { POLLITE_URL: pollite.api.url, API_KEY, ...env });
 
 const NEWS = [

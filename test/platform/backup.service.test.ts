@@ -14,13 +14,7 @@ import { ON_POSTGRES, useService } from "../support/service.ts";
 const newPath = async (name: string) =>
   join(await mkdtemp(join(process.env.TEST_SCRATCH as string, "backup-")), name);
 
-// On the embedded database, `backup` needs to be told its DATA_DIR.
-let dataDir: string;
-const { pollite, publishers } = useService(async () => {
-  dataDir = await newPath("data");
-  await prepareDataDir(dataDir);
-  return { env: { DATA_DIR: dataDir } };
-});
+const { pollite, publishers } = useService();
 
 /** The settings of another installation. An embedded one is already migrated, unless it has a dump. */
 async function installation(
@@ -72,6 +66,11 @@ function contentsOf(env: Env) {
   });
 }
 
+/** Rows that each exceed a batch, and more rows than a batch holds. The oldest release takes them through every migration. */
+const LARGE_ROWS = `; reset search_path;
+  update articles set content_html = repeat('é\\\n"', 2000000) where id in (select id from articles limit 2);
+  insert into robots_files select n, 'origin', '', now() from generate_series(1, 6000) n`;
+
 // One at a time: these tests compute rather than wait, so together they would only near their time limits.
 describe("backup and restore", () => {
   test("move a running Pollite to another database, with its ids, secrets and change cursors", async (context) => {
@@ -95,7 +94,7 @@ describe("backup and restore", () => {
     const busy = await pollite.api.addIdleSource(busyHost.feed("busy"));
     const file = await newPath("backup");
     const backup = new PolliteProcess(["backup", file], {
-      DATA_DIR: dataDir,
+      DATA_DIR: pollite.dataDir,
       DATABASE_URL: postgresUrl && pollite.databaseUrl,
     });
     for (let n = 0; backup.child.exitCode === null; n++) {
@@ -126,30 +125,20 @@ describe("backup and restore", () => {
   });
 
   test.for(releases)("give release %s's rows, as an upgrade in place does", async (release, context) => {
+    const dump = recorded(release, "database.sql") + (release === releases[0] ? LARGE_ROWS : "");
     const [old, target] = await Promise.all([
-      installation(context, undefined, recorded(release, "database.sql")),
+      installation(context, undefined, dump),
       installation(context, postgresUrl),
     ]);
-    // Rows that each exceed a batch, and more rows than a batch holds.
-    await withDatabase(old, (url) =>
-      runSql(
-        url,
-        `update articles set content_html = repeat('é\\\n"', 2000000) where id in (select id from articles limit 2);
-         insert into robots_files select n, 'origin', '', now() from generate_series(1, 6000) n`,
-      ),
-    );
     const file = await newPath("backup");
     await run(["backup", file], old);
     await Promise.all([run(["restore", file], target), run(["migrate"], old)]);
     const restored = await contentsOf(target);
     expect(restored).toEqual(await contentsOf(old));
     expect(restored.mikro_orm_migrations).toHaveLength(migrations.length);
-
-    expect(await run(["restore", file], target, 1)).toContain("The database is not empty");
-    expect(await contentsOf(target)).toEqual(restored);
   });
 
-  test("change nothing when a file is cut off, or one of its rows is refused", async (context) => {
+  test("change nothing when a file is cut off, one of its rows is refused, or the database is not empty", async (context) => {
     const [source, file] = [await installation(context, postgresUrl), await newPath("backup")];
     if (postgresUrl) await run(["migrate"], source);
     await withDatabase(source, (url) =>
@@ -175,6 +164,10 @@ describe("backup and restore", () => {
 
     await writeFile(file, whole);
     expect(await run(["restore", file], target)).toMatch(/table mine is not Pollite's.*Restored 1 source/s);
+
+    const restored = await contentsOf(target);
+    expect(await run(["restore", file], target, 1)).toContain("The database is not empty");
+    expect(await contentsOf(target)).toEqual(restored);
   });
 
   test.skipIf(!postgresUrl)(

@@ -7,7 +7,7 @@ import { postgresUrl } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { ON_POSTGRES, useService } from "../support/service.ts";
-import { afterTick } from "../support/ticks.ts";
+import { afterTick, useQuickTicks } from "../support/ticks.ts";
 import { Link } from "./db/link.ts";
 import { BEHIND_PGBOUNCER, hasPgBouncer, startPgBouncer } from "./db/pgbouncer.ts";
 
@@ -15,6 +15,7 @@ const hasFaketime = spawnSync("faketime", ["-f", "+0", "true"]).status === 0;
 
 describe("one process", () => {
   const { pollite, publishers } = useService();
+  useQuickTicks(pollite);
   const cli = async (...args: string[]) => run([...args, "--json"], { POLLITE_URL: pollite.api.url });
   const progress = async () =>
     JSON.parse((await cli("doctor")).stdout).find(({ name }) => name === "progress");
@@ -158,6 +159,7 @@ describe("one process", () => {
 
 describe.skipIf(!postgresUrl)(`several processes ${ON_POSTGRES}`, () => {
   const { pollite, publishers } = useService({ app: { fetch: { "timeout-seconds": 5 } } });
+  useQuickTicks(pollite);
 
   test.runIf(hasPgBouncer)(`${BEHIND_PGBOUNCER}, polls work and doctor says where`, async () => {
     await pollite.process.stop();

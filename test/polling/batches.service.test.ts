@@ -2,12 +2,14 @@ import { expect, test } from "vitest";
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
+import { useQuickTicks } from "../support/ticks.ts";
 
 const MAX_WORKERS = 32;
 const { pollite, publishers } = useService({
   env: { MAX_WORKERS: `${MAX_WORKERS}` },
   app: { fetch: { "timeout-seconds": 120 } },
 });
+useQuickTicks(pollite);
 
 /** Adds sources that only a refresh or `makeDue` polls, and gives their ids in order. */
 async function add(urls: string[], set = {}) {
@@ -138,4 +140,22 @@ test("a source whose commit throws fails alone, though it shared a statement wit
   expect(results.map(({ outcome }) => outcome)).toEqual(
     ids.map((_, index) => (index === 7 ? "failed" : "ok")),
   );
+});
+
+test("creates, previews and scheduled polls have slots of their own, beside a refresh of hosts that hang", async () => {
+  // Too few for batches.
+  const hanging = await publishers.hosts(MAX_WORKERS + 4);
+  const { open, opened } = gate();
+  await pollite.api.refresh(await add(hanging.map((host) => host.serve("/a", () => opened))));
+  const inFlight = () => hanging.flatMap(({ requests }) => requests).length;
+  await eventually(() => expect(inFlight()).toBe(MAX_WORKERS * (7 / 8)));
+
+  const host = await publishers.host();
+  const source = await pollite.api.addSource(host.feed("a"));
+  expect(source.firstPoll.outcome).toBe("ok");
+  await makeDue([source.id]);
+  await eventually(() => expect(host.requests).toHaveLength(2));
+  expect((await pollite.api.post("/sources/preview", { url: host.feed("b") })).articles).toHaveLength(1);
+  expect(inFlight()).toBe(MAX_WORKERS * (7 / 8));
+  open();
 });

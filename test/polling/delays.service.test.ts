@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { eventually } from "../support/eventually.ts";
 import { page } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
-import { afterTick } from "../support/ticks.ts";
+import { afterTick, useQuickTicks } from "../support/ticks.ts";
 
 const STRICT = "127.2.0.1";
 const SLOWER = "127.2.0.2";
@@ -18,6 +18,7 @@ const settings = (mistyped: number) => ({
   },
 });
 const { pollite, publishers } = useService({ app: settings(86_400), historyEvents: 40 });
+useQuickTicks(pollite);
 const DAY = 86_400;
 
 describe.concurrent("a host cools down", () => {

@@ -3,13 +3,10 @@ import { run } from "../cli/run.ts";
 import { eventually } from "../support/eventually.ts";
 import { page, rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
-import { afterTick } from "../support/ticks.ts";
+import { afterTick, useQuickTicks } from "../support/ticks.ts";
 
-const MAX_WORKERS = 16;
-const { pollite, publishers } = useService({
-  env: { MAX_WORKERS: `${MAX_WORKERS}` },
-  app: { fetch: { "timeout-seconds": 120 } },
-});
+const { pollite, publishers } = useService();
+useQuickTicks(pollite);
 const FOR_EVER = "2999-01-01T00:00:00Z";
 const paths = (host) => host.requests.map(({ path }) => path);
 const makeDue = async (ids: string[]) => {
@@ -125,26 +122,4 @@ describe.concurrent("a host name that is too long for DNS", () => {
     );
     await afterTick(pollite);
   });
-});
-
-test("creates, previews and scheduled polls have slots of their own, beside a refresh of hosts that hang", async () => {
-  const hanging = await publishers.hosts(2 * MAX_WORKERS);
-  let release = () => {};
-  const released = new Promise<object>((resolve) => {
-    release = () => resolve({ body: rss([]) });
-  });
-  const urls = hanging.map((host) => host.serve("/a", () => released));
-  const { created } = await pollite.api.post("/opml?enabled=false", urls.join("\n"));
-  await pollite.api.refresh(created.map(({ id }) => id));
-  const open = () => hanging.flatMap(({ requests }) => requests).length;
-  await eventually(() => expect(open()).toBe(MAX_WORKERS - 2));
-
-  const host = await publishers.host();
-  const source = await pollite.api.addSource(host.feed("a"));
-  expect(source.firstPoll.outcome).toBe("ok");
-  await makeDue([source.id]);
-  await eventually(() => expect(host.requests).toHaveLength(2));
-  expect((await pollite.api.post("/sources/preview", { url: host.feed("b") })).articles).toHaveLength(1);
-  expect(open()).toBe(MAX_WORKERS - 2);
-  release();
 });

@@ -6,10 +6,7 @@ import { daysAgo, page, rss, type TestItem } from "../support/feeds.ts";
 import type { Publisher } from "../support/publishers.ts";
 import { useService } from "../support/service.ts";
 
-const { pollite, publishers } = useService({
-  env: { ALLOW_PRIVATE_NETWORKS: "127.1.0.0/16" },
-  app: { fetch: { "max-body-mb": 1 } },
-});
+const { pollite, publishers } = useService();
 
 /** A feed that answers 304 to whoever has read it. */
 function unchanging(host: Publisher, items: (string | TestItem)[]) {
@@ -236,7 +233,7 @@ describe.concurrent("a source's health", () => {
     ["server-error", { status: 502 }, {}],
     ["redirect", { status: 302, headers: { Location: "/feed" } }, {}],
     ["bad-response", { body: "plain", headers: { "Content-Encoding": "compress" } }, {}],
-    ["too-large", { body: "x".repeat(2_000_000) }, {}],
+    ["too-large", { body: "x".repeat(26 * 2 ** 20) }, {}],
     ["not-a-feed", { body: page("Home") }, {}],
     ["not-a-page", { body: rss(["One"]) }, WEBSITE],
     ["selector", { body: page("Home") }, { ...WEBSITE, selector: "#missing" }],

@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { run } from "../cli/run.ts";
 import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
-import { afterTick } from "../support/ticks.ts";
+import { afterTick, useQuickTicks } from "../support/ticks.ts";
 
 const { pollite, publishers } = useService();
+useQuickTicks(pollite);
 
 test("when no host answers, nothing is counted, polling slows to probes, and it recovers by itself", async () => {
   const hosts = await publishers.hosts(30);

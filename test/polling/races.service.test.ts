@@ -1,19 +1,17 @@
 import pg from "pg";
 import { describe, expect, test } from "vitest";
+import { configured, DELAYED_HOST } from "../support/configured.ts";
 import { postgresUrl } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
 import { page } from "../support/feeds.ts";
 import { ON_POSTGRES, useService } from "../support/service.ts";
 
-const DELAYED = "127.2.0.1";
-const { pollite, publishers } = useService({
-  app: { source: { "host-overrides": { [DELAYED]: { "poll-delay-seconds": 2 } } } },
-});
+const { pollite, publishers } = useService(configured);
 const website = { type: "website" };
 const FOR_EVER = "2999-01-01T00:00:00Z";
 
 test.concurrent("pages whose robots.txt redirects to a slow host are fetched under their own host's lease", async () => {
-  const [site, slow] = [await publishers.host(DELAYED), await publishers.host()];
+  const [site, slow] = [await publishers.host(DELAYED_HOST), await publishers.host()];
   const rules = slow.serve("/rules", { body: "User-agent: *\nAllow: /", delayMs: 4000 });
   site.serve("/robots.txt", { status: 301, headers: { Location: rules } });
   const urls = ["/a", "/b"].map((path) => site.serve(path, { body: page(path), delayMs: 300 }));

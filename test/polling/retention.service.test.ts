@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { runAtTerminal } from "../cli/at-terminal.ts";
 import { run } from "../cli/run.ts";
+import { configured } from "../support/configured.ts";
 import { daysAgo, rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 
-const { pollite, publishers } = useService({ app: { source: { "plain-feed-retention-days": 100 } } });
+const { pollite, publishers } = useService(configured);
 const AGES = [
   { title: "1 day", date: daysAgo(1) },
   { title: "20 days", date: daysAgo(20) },
@@ -142,7 +143,7 @@ describe("a move that would put stored articles past their window", () => {
 
   test("is asked about at a terminal, and needs --yes elsewhere", async () => {
     const [id, podcast] = [await archive(), await pollite.api.addPodcast()];
-    const [move, env] = [["edit", id, "--set-podcast", podcast.id], { POLLITE_URL: pollite.api.url }];
+    const [move, env] = [["edit", id, "--set-podcast", podcast.id], pollite.cliEnv];
     expect(await run(move, env)).toMatchObject({
       code: 2,
       stderr: expect.stringMatching(/2 stored articles.*--yes/),

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
+import { useQuickTicks } from "../support/ticks.ts";
 
 /** Temporal ends a workflow at 51,200. */
 const COMFORTABLE_EVENTS = 500;
@@ -12,6 +13,7 @@ const isWanted = Boolean(process.env.TEST_LONG);
 
 describe.skipIf(!isWanted)(`large requests${isWanted ? "" : " (skipped: TEST_LONG is unset)"}`, () => {
   const { pollite, publishers } = useService();
+  useQuickTicks(pollite);
 
   test("a refresh of 10,000 ids, half of them on one host, ends far from the history limit", {
     timeout: 400_000,

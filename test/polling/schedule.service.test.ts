@@ -2,9 +2,10 @@ import { describe, expect, test } from "vitest";
 import { dueHosts } from "../../entities/host/due.ts";
 import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
-import { afterTick } from "../support/ticks.ts";
+import { afterTick, useQuickTicks } from "../support/ticks.ts";
 
 const { pollite, publishers } = useService({ app: { source: { "probe-disabled-days": 3 / 86_400 } } });
+useQuickTicks(pollite);
 const waitMinutes = ({ lastPolled, nextPollAt }) =>
   (Date.parse(nextPollAt) - Date.parse(lastPolled)) / 60_000;
 const between = (low: number, high: number) => expect.toSatisfy((value) => value >= low && value <= high);

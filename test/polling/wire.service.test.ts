@@ -1,11 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { configured } from "../support/configured.ts";
 import { page, rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 
-const { pollite, publishers } = useService({
-  env: { ALLOW_PRIVATE_NETWORKS: "127.1.0.0/16", LOG_LEVEL: "debug" },
-  app: { fetch: { contact: "ops@example.org" } },
-});
+const { pollite, publishers } = useService(configured);
 const redirect = (status: number, Location: string) => ({ status, headers: { Location } });
 
 describe.concurrent("a poll", () => {

@@ -6,6 +6,7 @@ import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import type { PolliteProcess } from "../support/process.ts";
 import { ON_POSTGRES, useService } from "../support/service.ts";
+import { useQuickTicks } from "../support/ticks.ts";
 
 const TARGET = "127.2.0.1";
 
@@ -14,6 +15,7 @@ describe.skipIf(!postgresUrl)(`two workers ${ON_POSTGRES}`, () => {
     env: { MAX_WORKERS: "3", API_KEY: "key" },
     app: { source: { "host-overrides": { [TARGET]: { "poll-delay-seconds": 1 } } } },
   });
+  useQuickTicks(pollite);
   let second: PolliteProcess;
   let health: string;
   beforeAll(async () => {

@@ -16,7 +16,7 @@ const withLocalMoves = (bytes: Uint8Array, url: string) =>
   );
 
 describe.skipIf(!sharedDir)(needingShared("real feeds"), () => {
-  const { pollite, publishers } = useService({ env: { TZ: "Asia/Tokyo" } });
+  const { pollite, publishers } = useService();
 
   test("on 20 hosts are all polled by the scheduler, and later rounds store nothing new", async () => {
     const hosts = await publishers.hosts(20);

@@ -28,7 +28,13 @@ const publishers = new Publishers();
 const port = await unusedPort();
 const env = { API_KEY: "example" };
 const pollite = await new Pollite().start({
-  env: { ...env, MAX_WORKERS: "2", PORT: `${port}`, PUBLIC_URL: `http://127.0.0.1:${port}` },
+  env: {
+    ...env,
+    SCHEDULER_TICK: "2s",
+    MAX_WORKERS: "2",
+    PORT: `${port}`,
+    PUBLIC_URL: `http://127.0.0.1:${port}`,
+  },
   app: {
     llm: await hesitantLlm(publishers),
     speech: await mockVoice(publishers),

@@ -6,12 +6,12 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { exec, lacks, needing } from "../audio/programs.ts";
 import { run } from "../cli/run.ts";
 import { Api } from "../support/api.ts";
+import { API_KEY, configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
 
-const API_KEY = "the-key";
 const TOKEN = "7c1f9e42b8d04a6f93e5a1c8";
-const { pollite, publishers } = useService({ env: { API_KEY } });
+const { pollite, publishers } = useService(configured);
 
 const LONG = `${"The tide came in as usual. ".repeat(1000)}Then Acme opened a yard. It rained.`;
 const read = (url: string, headers = {}) => new Api("").request("GET", url, undefined, headers);

@@ -5,13 +5,13 @@ import { matcherOf, matches } from "../../domain/search/match.ts";
 import { parseFilter } from "../../domain/search/parse.ts";
 import { run } from "../cli/run.ts";
 import { Api } from "../support/api.ts";
+import { API_KEY, configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 import { articles, queries } from "./arbitraries.ts";
 
-const API_KEY = "the-key";
-const { pollite, publishers } = useService({ env: { API_KEY } });
+const { pollite, publishers } = useService(configured);
 const search = async (q: string, sourceId = library) =>
   (await pollite.api.all(`/articles?sourceId=${sourceId}&q=${encodeURIComponent(q)}`))
     .map(({ title }) => title)

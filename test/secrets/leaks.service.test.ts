@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { READ_ONLY_ROUTES } from "../../api/access/read-only-routes.ts";
@@ -11,10 +11,10 @@ import { Api } from "../support/api.ts";
 import { eventually } from "../support/eventually.ts";
 import { page, rss } from "../support/feeds.ts";
 import { Hub } from "../support/hub.ts";
+import { MailServer } from "../support/mail-server.ts";
 import { unusedPort } from "../support/process.ts";
 import { Publishers } from "../support/publishers.ts";
 import { useService } from "../support/service.ts";
-import { MailServer } from "../webhooks/mail-server.ts";
 
 const API_KEY = "the-operators-own-key";
 const SECRETS = {
@@ -48,7 +48,6 @@ llm.serve("/chat/completions", {
 });
 voice.serve("/audio/speech", { body: Buffer.from(tone(1)) });
 const speech = { "base-url": voice.url(""), model: "mock", voice: "mock", "cents-per-million-characters": 1 };
-const dataDir = mkdtempSync(join(process.env.TEST_SCRATCH as string, "leaks-"));
 
 const { pollite, publishers } = useService(async () => {
   const port = await unusedPort();
@@ -59,8 +58,7 @@ const { pollite, publishers } = useService(async () => {
     LOG_LEVEL: "debug",
     SMTP_URL: await mailServer.listen(),
     MAIL_FROM: "alerts@example.org",
-    // The embedded Temporal, whose files are searched.
-    DATA_DIR: dataDir,
+    // The embedded Temporal, whose files in DATA_DIR are searched.
     TEMPORAL_ADDRESS: undefined,
     TEMPORAL_PORT: `${await unusedPort()}`,
     TEMPORAL_UI_PORT: `${await unusedPort()}`,
@@ -257,7 +255,7 @@ describe("no secret reaches", () => {
   });
 
   test("the log or Temporal's files", () => {
-    const folder = join(dataDir, "temporal");
+    const folder = join(pollite.dataDir, "temporal");
     const files = readdirSync(folder)
       .map((name) => readFileSync(join(folder, name), "latin1"))
       .join();

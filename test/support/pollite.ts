@@ -19,6 +19,10 @@ export interface Options {
   historyEvents?: number;
 }
 
+/** The addresses that Pollite may fetch from. A test of the address guard listens outside them. */
+const ALLOWED = "127.1.0.0/16,127.2.0.0/16";
+const DEFAULT_TICK = "15s";
+
 /** `pollite start` on a Temporal server and a database of its own. */
 export class Pollite {
   api!: Api;
@@ -28,10 +32,20 @@ export class Pollite {
   private folder!: string;
   private env: Env = {};
   private readonly processes: PolliteProcess[] = [];
+  private hasOtherSettings = false;
   private dropDatabase?: () => Promise<unknown>;
 
   get temporal() {
     return this.server.client;
+  }
+
+  get dataDir() {
+    return this.env.DATA_DIR;
+  }
+
+  /** For the `pollite` command. */
+  get cliEnv() {
+    return { POLLITE_URL: this.api.url, API_KEY: this.env.API_KEY };
   }
 
   async start(options: Options = {}) {
@@ -50,15 +64,18 @@ export class Pollite {
       DATABASE_POOL_SIZE: "6",
       TEMPORAL_ADDRESS: server.address,
       CONFIG_FILE: join(this.folder, "application.yaml"),
-      SCHEDULER_TICK: "2s",
-      ALLOW_PRIVATE_NETWORKS: "127.0.0.0/8",
+      ALLOW_PRIVATE_NETWORKS: ALLOWED,
+      // No result may depend on the process's own time zone being UTC.
+      TZ: "Asia/Tokyo",
     };
     await this.launch({ app: {}, ...options });
+    this.hasOtherSettings = false;
     return this;
   }
 
   /** Starts the process again on the same state. Settings that are not given stay. */
   async launch({ env, app }: Options = {}) {
+    if (env || app) this.hasOtherSettings = true;
     Object.assign(this.env, env);
     if (app) await writeFile(this.env.CONFIG_FILE as string, stringify({ app }));
     this.process = this.spawn("start");
@@ -83,13 +100,19 @@ export class Pollite {
     return runSql(asPollite(this.databaseUrl), text, values);
   }
 
-  /** Whether it is still the one process that `start` began. */
+  /** As a restart with this SCHEDULER_TICK would. */
+  async tickEvery(every = DEFAULT_TICK) {
+    this.env.SCHEDULER_TICK = every;
+    await this.temporal.schedule
+      .getHandle("scheduler")
+      .update((schedule) => ({ ...schedule, spec: { intervals: [{ every }] } }));
+  }
+
+  /** Whether it runs as one process, with the settings that `start` gave it. */
   get isAsStarted() {
+    const running = this.processes.filter(({ child }) => child.exitCode === null && !child.killed);
     return (
-      this.processes.length === 1 &&
-      this.api !== undefined &&
-      this.process.child.exitCode === null &&
-      !this.process.child.killed
+      !this.hasOtherSettings && this.api !== undefined && running.length === 1 && running[0] === this.process
     );
   }
 

@@ -4,7 +4,7 @@ import { dropDatabase, postgresUrl } from "./database.ts";
 import type { Pollite } from "./pollite.ts";
 
 /** A start costs more than most files' tests, so a file hands its Pollite on to the same worker's next file. */
-let spare: Pollite | undefined;
+let spare: { pollite: Pollite; options: unknown } | undefined;
 
 /** Workers end without notice, so each spare has a file here, by which the run's teardown finds it. */
 function folder() {
@@ -14,10 +14,12 @@ function folder() {
 }
 const fileOf = ({ process }: Pollite) => join(folder(), `${process.child.pid}`);
 
-export function takeSpare() {
-  const taken = spare;
+/** The spare, if it was started with these options. */
+export function takeSpare(options: unknown) {
+  if (spare === undefined || spare.options !== options) return undefined;
+  const { pollite } = spare;
   spare = undefined;
-  return taken;
+  return pollite;
 }
 
 export async function resumeSpare(pollite: Pollite) {
@@ -25,11 +27,16 @@ export async function resumeSpare(pollite: Pollite) {
   await pollite.resume();
 }
 
-export async function keepOrStop(pollite: Pollite) {
-  if (spare !== undefined || !pollite.isAsStarted) return pollite.stop();
+/** Makes this Pollite the spare, in place of any other, unless a test has changed its settings or processes. */
+export async function keepOrStop(pollite: Pollite, options: unknown) {
+  if (!pollite.isAsStarted) return pollite.stop();
+  if (spare !== undefined) {
+    rmSync(fileOf(spare.pollite));
+    await spare.pollite.stop();
+  }
   writeFileSync(fileOf(pollite), pollite.databaseUrl);
   await pollite.empty();
-  spare = pollite;
+  spare = { pollite, options };
 }
 
 export async function stopSpares() {

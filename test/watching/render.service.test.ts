@@ -1,14 +1,17 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { describe, expect, test } from "vitest";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
 import { findChromium } from "../../platform/browser/chromium.ts";
+import { findOnPath } from "../../platform/embedded/executables.ts";
 import { run } from "../cli/run.ts";
 import { eventually } from "../support/eventually.ts";
 import type { Publisher } from "../support/publishers.ts";
 import { useService } from "../support/service.ts";
 
 const chromium = findChromium(process.env);
-const { pollite, publishers } = useService({ env: { ALLOW_PRIVATE_NETWORKS: "127.1.0.0/16" } });
+const { pollite, publishers } = useService();
 const cli = (...args: string[]) => run(args, { POLLITE_URL: pollite.api.url });
 
 const page = (script: string, body = "") => ({
@@ -27,6 +30,55 @@ async function firstPoll(id: string) {
   await pollite.api.refresh([id]);
   await eventually(async () => expect(await pollite.api.polls(id)).not.toEqual([]));
   return (await pollite.api.polls(id))[0];
+}
+
+async function expectNoOtherWayOut() {
+  const [site, outside] = await publishers.hosts(2);
+  const stun = createSocket("udp4");
+  let packets = 0;
+  await once(stun.on("message", () => packets++).bind(0, outside.address), "listening");
+  const [out, udp] = [outside.url("/"), `${outside.address}:${stun.address().port}`];
+  const script = `
+      const out = "${out}";
+      const socket = 'new WebSocket("' + out.replace("http", "ws") + '")';
+      const inWorker = (code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+      const ways = [
+        () => eval(socket),
+        () => new Worker(inWorker(socket)),
+        () => new SharedWorker(inWorker('fetch("' + out + '")')),
+        () => navigator.serviceWorker.register("/worker.js"),
+        () => new EventSource(out),
+        () => new WebTransport("https://${udp}/").ready,
+        () => navigator.sendBeacon(out, "x"),
+        () => open(out),
+        () => Object.assign(document.createElement("a"), { href: "/file.zip", download: "file" }).click(),
+        async () => document.body.append(await get("${import.meta.url}")),
+        async () => {
+          const turn = { urls: "turn:${outside.address}:${outside.port}?transport=tcp", username: "a", credential: "b" };
+          const peer = (window.peer = new RTCPeerConnection({ iceServers: [{ urls: "stun:${udp}" }, turn] }));
+          peer.createDataChannel("out");
+          await peer.setLocalDescription();
+        },
+      ];
+      for (const way of ways) Promise.resolve().then(way).catch(() => {});
+      setTimeout(() => (free.textContent = "Tried " + ways.length), 2000);`;
+  const markup = `${["prefetch", "preconnect"].map((rel) => `<link rel="${rel}" href="${out}">`).join("")}
+      <script type="speculationrules">{"prefetch":[{"urls":["${out}"]}],"prerender":[{"urls":["/next"]}]}</script>
+      <iframe src="${out}"></iframe><iframe src="${import.meta.url}"></iframe>`;
+  const { id } = await addPage(site.serve("/", page(script, markup)));
+  const poll = await firstPoll(id);
+  stun.close();
+
+  expect(poll).toMatchObject({ outcome: "ok", error: null });
+  const [text] = await texts(id);
+  expect(text).toContain("Tried 11");
+  expect(text).not.toContain("createSocket");
+  expect(outside.requests).toEqual([]);
+  expect({ packets, connections: outside.connections, paths: paths(site) }).toEqual({
+    packets: 0,
+    connections: 0,
+    paths: ["/"],
+  });
 }
 
 test("warns at every poll, and in why, of a page that is all but empty without its scripts", async () => {
@@ -121,7 +173,7 @@ describe
 
     test("the address guard refuses a page's requests and their redirects, and the poll warns of it", async () => {
       const [site, hop] = await publishers.hosts(2);
-      const inside = await publishers.host("127.2.0.1");
+      const inside = await publishers.host("127.4.0.1");
       const moved = hop.serve("/", {
         status: 302,
         headers: { ...shared("").headers, Location: inside.url("/") },
@@ -135,54 +187,7 @@ describe
       expect([hop.requests.length, inside.connections]).toEqual([1, 0]);
     });
 
-    test("a page has no other way out than its requests", async () => {
-      const [site, outside] = await publishers.hosts(2);
-      const stun = createSocket("udp4");
-      let packets = 0;
-      await once(stun.on("message", () => packets++).bind(0, outside.address), "listening");
-      const [out, udp] = [outside.url("/"), `${outside.address}:${stun.address().port}`];
-      const script = `
-      const out = "${out}";
-      const socket = 'new WebSocket("' + out.replace("http", "ws") + '")';
-      const inWorker = (code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-      const ways = [
-        () => eval(socket),
-        () => new Worker(inWorker(socket)),
-        () => new SharedWorker(inWorker('fetch("' + out + '")')),
-        () => navigator.serviceWorker.register("/worker.js"),
-        () => new EventSource(out),
-        () => new WebTransport("https://${udp}/").ready,
-        () => navigator.sendBeacon(out, "x"),
-        () => open(out),
-        () => Object.assign(document.createElement("a"), { href: "/file.zip", download: "file" }).click(),
-        async () => document.body.append(await get("${import.meta.url}")),
-        async () => {
-          const turn = { urls: "turn:${outside.address}:${outside.port}?transport=tcp", username: "a", credential: "b" };
-          const peer = (window.peer = new RTCPeerConnection({ iceServers: [{ urls: "stun:${udp}" }, turn] }));
-          peer.createDataChannel("out");
-          await peer.setLocalDescription();
-        },
-      ];
-      for (const way of ways) Promise.resolve().then(way).catch(() => {});
-      setTimeout(() => (free.textContent = "Tried " + ways.length), 2000);`;
-      const markup = `${["prefetch", "preconnect"].map((rel) => `<link rel="${rel}" href="${out}">`).join("")}
-      <script type="speculationrules">{"prefetch":[{"urls":["${out}"]}],"prerender":[{"urls":["/next"]}]}</script>
-      <iframe src="${out}"></iframe><iframe src="${import.meta.url}"></iframe>`;
-      const { id } = await addPage(site.serve("/", page(script, markup)));
-      const poll = await firstPoll(id);
-      stun.close();
-
-      expect(poll).toMatchObject({ outcome: "ok", error: null });
-      const [text] = await texts(id);
-      expect(text).toContain("Tried 11");
-      expect(text).not.toContain("createSocket");
-      expect(outside.requests).toEqual([]);
-      expect({ packets, connections: outside.connections, paths: paths(site) }).toEqual({
-        packets: 0,
-        connections: 0,
-        paths: ["/"],
-      });
-    });
+    test("a page has no other way out than its requests", expectNoOtherWayOut);
 
     test.for([
       ["hangs", "while (true);", "timeout", /scripts hang/],
@@ -216,13 +221,22 @@ test.skipIf(!chromium)("a worker that is killed in mid-page loses nothing", asyn
   expect(await pollite.api.polls(id)).toHaveLength(1);
 });
 
-test.skipIf(process.platform === "darwin")(
-  "without Chromium, the poll fails with the command that installs it",
-  async () => {
-    await pollite.restart({ env: { PATH: "/nowhere" } });
+describe.skipIf(process.platform === "darwin")("on a worker with a PATH of its own", () => {
+  const folder = mkdtempSync(join(process.env.TEST_SCRATCH as string, "path-"));
+  const whole = findOnPath("chromium", process.env);
+  beforeAll(() => pollite.restart({ env: { PATH: folder } }));
+
+  test("without Chromium, the poll fails with the command that installs it", async () => {
     const site = await publishers.host();
     const { id } = await addPage(site.serve("/", page("")));
     expect((await firstPoll(id)).error).toContain("apt-get install chromium");
     expect((await cli("doctor")).stdout).toContain("found no Chromium");
-  },
-);
+  });
+
+  // The other tests get the headless shell, where that is installed too.
+  test.skipIf(!whole)("a page has no other way out of the whole Chromium either", async () => {
+    const script = `#!/bin/sh\nPATH=/usr/bin:/bin exec "${whole}" "$@"`;
+    writeFileSync(join(folder, "chromium"), script, { mode: 0o755 });
+    await expectNoOtherWayOut();
+  });
+});

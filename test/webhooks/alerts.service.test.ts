@@ -6,24 +6,17 @@ import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_EVENTS } from "../../domain/webhooks/event.ts";
 import { run } from "../cli/run.ts";
+import { configured, mailServer } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { page, rss } from "../support/feeds.ts";
+import { headerOf } from "../support/mail-server.ts";
 import { MAIN } from "../support/process.ts";
 import { useService } from "../support/service.ts";
 import { corpusFeeds, needingShared, sharedDir } from "../support/shared.ts";
-import { headerOf, MailServer } from "./mail-server.ts";
 
-const mailServer = new MailServer();
-// The mail server is outside the address guard, which does not apply to it.
-const { pollite, publishers } = useService(async () => ({
-  env: {
-    ALLOW_PRIVATE_NETWORKS: "127.1.0.0/16",
-    SMTP_URL: await mailServer.listen(),
-    MAIL_FROM: "alerts@example.org",
-  },
-}));
+const { pollite, publishers } = useService(configured);
 
-const cli = (...args: string[]) => run(["webhooks", ...args], { POLLITE_URL: pollite.api.url });
+const cli = (...args: string[]) => run(["webhooks", ...args], pollite.cliEnv);
 const becomes = (id: string, fields: object) =>
   eventually(async () => expect(await pollite.api.get(`/webhooks/${id}`)).toMatchObject(fields));
 
@@ -65,7 +58,7 @@ describe.concurrent("an alert", () => {
       env: {
         NODE: process.execPath,
         MAIN,
-        POLLITE_URL: pollite.api.url,
+        ...pollite.cliEnv,
         SLACK_URL: slack.serve("/hook", { body: "ok" }),
       },
     });
@@ -314,7 +307,7 @@ describe.concurrent("an alert", () => {
       cli("test", id, "--json"),
       cli("show", receiver.url("/token-of-another-url")),
       cli(),
-      run(["doctor"], { POLLITE_URL: pollite.api.url }),
+      run(["doctor"], pollite.cliEnv),
     ]);
     expect(tested.json()).toEqual({
       delivered: false,

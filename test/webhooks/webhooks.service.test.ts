@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
 
-const { pollite, publishers } = useService({ env: { ALLOW_PRIVATE_NETWORKS: "127.1.0.0/16" } });
+const { pollite, publishers } = useService();
 
 /** An endpoint for a podcast of its own. `events` throws unless every signature holds. */
 async function subscribe(fields: object = {}, address?: string) {

@@ -1,17 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { run } from "../cli/run.ts";
+import { configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { Hub } from "../support/hub.ts";
-import { unusedPort } from "../support/process.ts";
 import { useService } from "../support/service.ts";
 import { afterTick } from "../support/ticks.ts";
 
-const { pollite, publishers } = useService(async () => {
-  const port = await unusedPort();
-  const urls = { PORT: `${port}`, PUBLIC_URL: `http://127.0.0.1:${port}/` };
-  return { env: { ...urls, API_KEY: "key", ALLOW_PRIVATE_NETWORKS: "127.1.0.0/16" } };
-});
+const { pollite, publishers } = useService(configured);
 const stateOf = async (id: string) => (await pollite.api.source(id)).websub?.state;
 const waitHours = ({ lastPolled, nextPollAt }) =>
   Math.floor((Date.parse(nextPollAt) - Date.parse(lastPolled)) / 3_600_000);
@@ -53,11 +49,7 @@ describe.concurrent("a feed that names a hub", () => {
     const trusted = await pollite.api.source(id);
     expect([trusted.websub.state, trusted.waitReason, waitHours(trusted)]).toEqual(["trusted", "websub", 4]);
     expect((await pollite.api.polls(id))[0].trigger).toBe("push");
-    const why = await run(["why", id], {
-      POLLITE_URL: pollite.api.url,
-      POLLITE_API_KEY: "key",
-      API_KEY: "key",
-    });
+    const why = await run(["why", id], pollite.cliEnv);
     expect(why.stdout).toMatch(/WebSub\s+trusted/);
     expect(JSON.stringify(trusted) + pollite.process.output).not.toMatch(
       new RegExp(`${form["hub.secret"]}|${form["hub.callback"].slice(-64)}`),
@@ -65,6 +57,7 @@ describe.concurrent("a feed that names a hub", () => {
 
     publish("Missed", "Two", "One");
     await pollite.sql("update sources set next_poll_at = now() where id = $1", [id]);
+    await afterTick(pollite);
     await eventually(async () => expect(await stateOf(id)).toBe("distrusted"));
     expect(waitHours(await pollite.api.source(id))).toBe(1);
   });
@@ -187,7 +180,7 @@ describe.concurrent("a feed that names a hub", () => {
   });
 
   test("has its hub refused by the address guard like any other host", async () => {
-    const [host, hub] = [await publishers.host(), new Hub(await publishers.host("127.2.0.1"))];
+    const [host, hub] = [await publishers.host(), new Hub(await publishers.host("127.4.0.1"))];
     const url = host.serve("/feed", { body: rss(["One"], hub.links(host.url("/feed"))) });
     const { id } = await pollite.api.addSource(url);
     await eventually(async () =>
