@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { COMPILER_FLAGS } from "./cli/tuning.ts";
 import { SharingSequencer } from "./test/support/sequencer.ts";
 
 const SERVICE = "test/**/*.service.test.ts";
@@ -12,6 +13,7 @@ const ISOLATED = [
 ];
 
 const everyProject = {
+  execArgv: COMPILER_FLAGS,
   // With more tests at once, a poll on two slow cores can outlast the 30 s for which the API waits,
   // and a test gets `pending` in place of its result.
   maxConcurrency: 5,

@@ -6,11 +6,9 @@ import { assertPortFree } from "../platform/embedded/ports.ts";
 import { holdEmbeddedState, provideDatabase, provideTemporal } from "./backends.ts";
 import { type Runtime, runProcess } from "./process.ts";
 import type { Role } from "./roles.ts";
-import { tuneProcess } from "./tuning.ts";
 
 /** Runs until a signal comes or a part fails, then stops all that it started. */
-export async function serve(role: Role): Promise<void> {
-  await tuneProcess();
+export function serve(role: Role): Promise<void> {
   return runProcess(async (runtime) => {
     const { settings, log, lifetime } = runtime;
     checkSettingsFor(role, settings);
