@@ -1,10 +1,14 @@
 import { beforeAll, expect, test } from "vitest";
 import { type Change, PolliteClient, ProblemError } from "../../client/index.ts";
-import { API_KEY, configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { useService } from "../support/service.ts";
+import { mockVoice } from "../support/voice.ts";
 
-const { pollite, publishers } = useService(configured);
+const API_KEY = "key";
+const { pollite, publishers } = useService(async () => ({
+  env: { API_KEY },
+  app: { speech: await mockVoice(publishers) },
+}));
 const served: string[] = [];
 let client: PolliteClient;
 

@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { rss } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 import { afterTick } from "../support/ticks.ts";
 
-const { pollite, publishers } = useService(configured);
+const { pollite, publishers } = useService({ app: { fetch: { "timeout-seconds": 5, "max-body-mb": 1 } } });
 
 describe.concurrent("creating a source", () => {
   test("makes one request, and its articles are there when the reply comes", async () => {
@@ -68,10 +67,10 @@ describe.concurrent("creating a source", () => {
   });
 
   test.for([
-    ["hangs", { delayMs: 600_000 }, /deadline|10 s/],
+    ["hangs", { delayMs: 600_000 }, /deadline|5 s/],
     ["is no feed", { body: "just some words" }, /not a feed/],
     ["is empty", { body: "" }, /empty/],
-    ["is over the size limit", { body: rss([{ title: "Big", body: "x".repeat(26 * 2 ** 20) }]) }, /limit/],
+    ["is over the size limit", { body: rss([{ title: "Big", body: "x".repeat(2 ** 21) }]) }, /limit/],
   ] as const)("for a feed that %s fails that source alone, by name", async ([, reply, cause]) => {
     const host = await publishers.host();
     const bad = await pollite.api.addSource(host.serve("/bad", reply));

@@ -1,8 +1,6 @@
 import { MailServer } from "./mail-server.ts";
 import type { Options } from "./pollite.ts";
 import { unusedPort } from "./process.ts";
-import { Publishers } from "./publishers.ts";
-import { mockVoice } from "./voice.ts";
 
 export const API_KEY = "the-operators-own-key";
 /** The one host with an override, which is a delay of two seconds. */
@@ -10,12 +8,11 @@ export const DELAYED_HOST = "127.2.0.1";
 /** It is outside the address guard, which does not apply to it. */
 export const mailServer = new MailServer();
 
-let servers: Promise<[string, object]> | undefined;
+let smtpUrl: string | undefined;
 
 /** The settings of a Pollite that has much set, for test files that need one of them and do not mind the others. */
 export async function configured(): Promise<Options> {
-  servers ??= Promise.all([mailServer.listen(), mockVoice(new Publishers())]);
-  const [SMTP_URL, speech] = await servers;
+  smtpUrl ??= await mailServer.listen();
   const port = await unusedPort();
   return {
     env: {
@@ -23,7 +20,7 @@ export async function configured(): Promise<Options> {
       PORT: `${port}`,
       PUBLIC_URL: `http://127.0.0.1:${port}/`,
       LOG_LEVEL: "debug",
-      SMTP_URL,
+      SMTP_URL: smtpUrl,
       MAIL_FROM: "alerts@example.org",
     },
     app: {
@@ -31,8 +28,7 @@ export async function configured(): Promise<Options> {
         "plain-feed-retention-days": 100,
         "host-overrides": { [DELAYED_HOST]: { "poll-delay-seconds": 2 } },
       },
-      fetch: { contact: "ops@example.org", "timeout-seconds": 10 },
-      speech,
+      fetch: { contact: "ops@example.org" },
     },
   };
 }
