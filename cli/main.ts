@@ -54,6 +54,7 @@ program
   .argument("<file>", "a file that pollite backup wrote")
   .description("fill an empty DATA_DIR or DATABASE_URL from a backup")
   .action(async (file: string) => (await import("./backup/commands.ts")).restore(file));
+// Only the commands above load enough code to gain from it.
 for (const command of program.commands)
   command.hook("preAction", async () => (await import("./tuning.ts")).tuneProcess());
 

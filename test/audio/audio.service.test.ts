@@ -48,7 +48,7 @@ function open(publicUrl: string, headers = {}, method = "GET") {
 }
 const bytesOf = async (response: Response) => Buffer.from(await response.arrayBuffer());
 const feedOf = async ({ feedUrls }) => new Parser().parseString(await (await open(feedUrls.digests)).text());
-const cli = (...args: string[]) => run(args, { POLLITE_URL: pollite.api.url, API_KEY });
+const cli = (...args: string[]) => run(args, pollite.cliEnv);
 
 /** Starts the audio of a digest whose script makes three pieces. */
 async function speak(word: string, fields = {}, id = randomUUID()) {

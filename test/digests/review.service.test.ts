@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { run } from "../cli/run.ts";
 import { Api } from "../support/api.ts";
-import { API_KEY, configured } from "../support/configured.ts";
+import { configured } from "../support/configured.ts";
 import { eventually } from "../support/eventually.ts";
 import { page, type TestItem } from "../support/feeds.ts";
 import { useService } from "../support/service.ts";
 
 const { pollite, publishers } = useService(configured);
-const cli = (args: string[], env = {}) => run(args, { POLLITE_URL: pollite.api.url, API_KEY, ...env });
+const cli = (args: string[], env = {}) => run(args, { ...pollite.cliEnv, ...env });
 
 const NEWS = [
   { title: "Bridge closes", body: "The harbour bridge closes on Monday." },

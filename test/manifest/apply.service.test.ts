@@ -15,7 +15,7 @@ const changesOf = async (manifest: object, query = "") =>
   );
 
 async function command(args: string[], env: Env = {}) {
-  const process = new PolliteProcess(args, { POLLITE_URL: pollite.api.url, ...env });
+  const process = new PolliteProcess(args, { ...pollite.cliEnv, ...env });
   return { code: await process.exited, output: process.output };
 }
 

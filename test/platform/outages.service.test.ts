@@ -16,7 +16,7 @@ const hasFaketime = spawnSync("faketime", ["-f", "+0", "true"]).status === 0;
 describe("one process", () => {
   const { pollite, publishers } = useService();
   useQuickTicks(pollite);
-  const cli = async (...args: string[]) => run([...args, "--json"], { POLLITE_URL: pollite.api.url });
+  const cli = async (...args: string[]) => run([...args, "--json"], pollite.cliEnv);
   const progress = async () =>
     JSON.parse((await cli("doctor")).stdout).find(({ name }) => name === "progress");
 

@@ -35,7 +35,7 @@ describe.concurrent("within a host", () => {
     await eventually(() => expect(paths(host)).toEqual(["/robots.txt", "/feed", "/feed"]));
     await afterTick(pollite, host);
     expect(host.requestsFor("/page")).toEqual([]);
-    const why = (await run(["why", waiting.id, "--json"], { POLLITE_URL: pollite.api.url })).stdout;
+    const why = (await run(["why", waiting.id, "--json"], pollite.cliEnv)).stdout;
     expect(why).toMatch(/"crawl-delay".*crawl delay of 1h/s);
 
     await pollite.api.patch(`/sources/${waiting.id}`, { ignoreRobots: true });

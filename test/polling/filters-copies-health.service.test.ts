@@ -100,7 +100,7 @@ describe.concurrent("a filter", () => {
     const url = (await publishers.host()).feed("feed", ITEMS);
     const podcast = await pollite.api.addPodcast({ filter: "-sponsored" });
     const args = ["add", url, "--preview", "--filter", "acme", "--podcast", podcast.id];
-    const { stdout } = await run(args, { POLLITE_URL: pollite.api.url });
+    const { stdout } = await run(args, pollite.cliEnv);
     expect(stdout).toMatch(/kept .*Acme recalls.*\nfiltered .*Acme sponsored.*\nfiltered .*Weather/);
     const refused = await pollite.api.request("POST", "/sources", { url, filter: "acme AND" });
     expect([refused.status, refused.body.detail]).toEqual([400, expect.stringContaining("at character 6")]);

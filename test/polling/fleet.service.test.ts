@@ -7,8 +7,7 @@ import { useService } from "../support/service.ts";
 
 const { pollite, publishers } = useService();
 
-const env = () => ({ POLLITE_URL: pollite.api.url });
-const cli = (...args: string[]) => run(args, env());
+const cli = (...args: string[]) => run(args, pollite.cliEnv);
 const idsOf = async (query: string) => (await pollite.api.all(`/sources?${query}`)).map(({ id }) => id);
 const edit = (body: object) => pollite.api.request("PATCH", "/sources", body);
 const remove = (body: object) => pollite.api.request("POST", "/sources/delete", body);
@@ -286,10 +285,10 @@ describe.concurrent("a bulk deletion", () => {
 
   test("by the command asks at a terminal, and removes only what it asked about", async () => {
     const [{ tag, ids }, late] = [await tagged(2), await tagged(1)];
-    const declined = await runAtTerminal(["remove", ids[0]], env(), () => "\n");
+    const declined = await runAtTerminal(["remove", ids[0]], pollite.cliEnv, () => "\n");
     expect(declined).toMatchObject({ code: 1, shown: expect.stringContaining("Nothing was removed") });
 
-    const { code, shown } = await runAtTerminal(["remove", "--tag", tag], env(), async () => {
+    const { code, shown } = await runAtTerminal(["remove", "--tag", tag], pollite.cliEnv, async () => {
       await edit({ ids: late.ids, set: { addTags: [tag] } });
       return "y\n";
     });

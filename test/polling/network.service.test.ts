@@ -34,7 +34,7 @@ test("when no host answers, nothing is counted, polling slows to probes, and it 
       disabled: 0,
     }),
   );
-  const doctor = await run(["doctor"], { POLLITE_URL: pollite.api.url });
+  const doctor = await run(["doctor"], pollite.cliEnv);
   expect([doctor.code, doctor.stdout]).toEqual([
     6,
     expect.stringMatching(/network\s+seems\s+to\s+be\s+down/),

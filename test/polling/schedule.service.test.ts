@@ -197,11 +197,11 @@ describe("stored sources", () => {
     const host = await publishers.host();
     const { id } = await pollite.api.addSource(host.feed("a"));
     const scheduler = pollite.temporal.schedule.getHandle("scheduler");
-    await scheduler.update((schedule) => ({ ...schedule, spec: { intervals: [{ every: "365d" }] } }));
+    await pollite.tickEvery("365d");
     await eventually(async () => expect((await scheduler.describe()).info.runningActions).toEqual([]));
     await pollite.sql("update sources set next_poll_at = now() where id = $1", [id]);
 
-    await pollite.restart({ env: { SCHEDULER_TICK: "365d" } });
+    await pollite.restart();
     await eventually(() => expect(host.requests).toHaveLength(2));
   });
 

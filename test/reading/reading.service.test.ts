@@ -6,7 +6,7 @@ import { useService } from "../support/service.ts";
 
 const { pollite, publishers } = useService();
 
-const cli = (...args: string[]) => run(args, { POLLITE_URL: pollite.api.url });
+const cli = (...args: string[]) => run(args, pollite.cliEnv);
 const html = (body: string) => ({
   body: `<!doctype html><html><title>Shop</title><body>${body}</body></html>`,
 });

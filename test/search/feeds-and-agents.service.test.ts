@@ -32,10 +32,7 @@ beforeAll(async () => {
 
 describe("a saved search", () => {
   test("is a feed that only its own token opens, until it is deleted", async () => {
-    const added = await run(["searches", "add", "Acme", "acme", "--json"], {
-      POLLITE_URL: pollite.api.url,
-      API_KEY,
-    });
+    const added = await run(["searches", "add", "Acme", "acme", "--json"], pollite.cliEnv);
     const { id, feedUrls } = added.json();
     const feed = await read(feedUrls.json);
     expect(feed.body.items.map(({ _pollite }) => _pollite.publisher).sort()).toEqual(["Bugle", "Coast"]);

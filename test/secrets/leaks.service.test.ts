@@ -318,7 +318,7 @@ test("a worker hides a new secret in older text, and clean-up keeps a deleted so
 
 test("urlIsPublic shows what is already stored, until it is turned off or the URL gets another secret", async () => {
   const { id, url } = sources.unnamed;
-  const edit = (flag: string) => run(["edit", id, flag], { POLLITE_URL: pollite.api.url, API_KEY });
+  const edit = (flag: string) => run(["edit", id, flag], pollite.cliEnv);
   const seen = async () => leaksIn(JSON.stringify([await reader.source(id), await reader.articles(id)]));
   const found = async () => (await reader.all(`/articles?sourceId=${id}&q=${SECRETS.unnamed}`)).length;
 

@@ -12,7 +12,7 @@ import { useService } from "../support/service.ts";
 
 const chromium = findChromium(process.env);
 const { pollite, publishers } = useService();
-const cli = (...args: string[]) => run(args, { POLLITE_URL: pollite.api.url });
+const cli = (...args: string[]) => run(args, pollite.cliEnv);
 
 const page = (script: string, body = "") => ({
   headers: { "Content-Type": "text/html", ETag: '"shell"', "Set-Cookie": "visit=1" },

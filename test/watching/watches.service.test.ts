@@ -5,7 +5,7 @@ import { useService } from "../support/service.ts";
 import { pdf } from "./pdf.ts";
 
 const { pollite, publishers } = useService();
-const cli = (...args: string[]) => run(args, { POLLITE_URL: pollite.api.url });
+const cli = (...args: string[]) => run(args, pollite.cliEnv);
 const html = (body: string): string =>
   `<!doctype html><title>Quay</title><nav><a href="/">Home</a></nav>${body}`;
 const jobs = (...names: string[]): string =>
